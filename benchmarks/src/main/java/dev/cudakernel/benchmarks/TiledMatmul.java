@@ -1,0 +1,100 @@
+package dev.cudakernel.benchmarks;
+
+import static dev.cudakernel.Gpu.blockIdx;
+import static dev.cudakernel.Gpu.syncThreads;
+import static dev.cudakernel.Gpu.threadIdx;
+
+import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Shared;
+import dev.cudakernel.runtime.DeviceSlice;
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.LaunchConfig;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/**
+ * The product of two square matrices through shared tiles. The side is a multiple of the tile's.
+ */
+record TiledMatmul(int side) implements Workload {
+  private static final int TILE = 32;
+
+  @CudaKernel(blockDim = {TILE, TILE})
+  static void checked(float[] a, float[] b, float[] c, int n) {
+    float[] tileA = Shared.floats(TILE * TILE);
+    float[] tileB = Shared.floats(TILE * TILE);
+    multiply(a, b, c, n, tileA, tileB);
+  }
+
+  @CudaKernel(
+      blockDim = {TILE, TILE},
+      checked = false)
+  static void unchecked(float[] a, float[] b, float[] c, int n) {
+    float[] tileA = Shared.floats(TILE * TILE);
+    float[] tileB = Shared.floats(TILE * TILE);
+    multiply(a, b, c, n, tileA, tileB);
+  }
+
+  private static void multiply(
+      float[] a, float[] b, float[] c, int n, float[] tileA, float[] tileB) {
+    int tx = threadIdx.x();
+    int ty = threadIdx.y();
+    int column = blockIdx.x() * TILE + tx;
+    int row = blockIdx.y() * TILE + ty;
+    float sum = 0;
+    for (int start = 0; start < n; start += TILE) {
+      tileA[ty * TILE + tx] = a[row * n + start + tx];
+      tileB[ty * TILE + tx] = b[(start + ty) * n + column];
+      syncThreads();
+      for (int k = 0; k < TILE; k++) {
+        sum = Math.fma(tileA[ty * TILE + k], tileB[k * TILE + tx], sum);
+      }
+      syncThreads();
+    }
+    c[row * n + column] = sum;
+  }
+
+  @Override
+  public String title() {
+    return "tiled matrix product, " + side;
+  }
+
+  @Override
+  public List<float[]> arrays(SplittableRandom random) {
+    return Stream.generate(() -> Workload.randomFloats(random, side * side)).limit(3).toList();
+  }
+
+  @Override
+  public float expected(List<float[]> arrays, int index) {
+    float sum = 0;
+    for (int k = 0; k < side; k++) {
+      sum =
+          Math.fma(
+              arrays.get(0)[index / side * side + k], arrays.get(1)[k * side + index % side], sum);
+    }
+    return sum;
+  }
+
+  @Override
+  public int checkStride() {
+    return 61;
+  }
+
+  @Override
+  public void launchJava(boolean checked, List<DeviceSlice<float[]>> arrays) {
+    if (checked) {
+      TiledMatmulLauncher.checked(config(), arrays.get(0), arrays.get(1), arrays.get(2), side);
+    } else {
+      TiledMatmulLauncher.unchecked(config(), arrays.get(0), arrays.get(1), arrays.get(2), side);
+    }
+  }
+
+  @Override
+  public TwinLaunch twin() {
+    return new TwinLaunch("matmul", config(), List.of(side));
+  }
+
+  private LaunchConfig config() {
+    return LaunchConfig.covering(Dim3.of(side, side), Dim3.of(TILE, TILE));
+  }
+}

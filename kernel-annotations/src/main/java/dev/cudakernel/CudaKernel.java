@@ -1,0 +1,38 @@
+package dev.cudakernel;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a static void method as a GPU kernel.
+ *
+ * <p>javac translates the method and all that it calls to CUDA C, and gives class {@code Blas} a
+ * {@code BlasLauncher} that launches it. A method whose leading parameters are marked {@link Index}
+ * is an <em>index kernel</em>, called once for each index of a range. Any other is a <em>grid
+ * kernel</em>, called once for each thread of a CUDA grid.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface CudaKernel {
+  /**
+   * The block size that this grid kernel is written for, such as {@code 256} or {@code {16, 16}}. A
+   * launch with another block is refused. By default any block is accepted.
+   */
+  int[] blockDim() default {};
+
+  /**
+   * Whether a bad index or an integer division by zero becomes an exception. Without the checks,
+   * either is undefined behaviour on a GPU, as it is in CUDA C.
+   */
+  boolean checked() default true;
+
+  /**
+   * Whether a GPU may fuse multiplications with additions, flush subnormal floats, and approximate
+   * float division, roots and transcendentals. Results then differ from the JVM's.
+   */
+  boolean fastMath() default false;
+}

@@ -1,0 +1,137 @@
+package dev.cudakernel.internal;
+
+import dev.cudakernel.internal.KernelDescriptor.Build;
+import dev.cudakernel.internal.KernelDescriptor.Entry;
+import dev.cudakernel.internal.KernelDescriptor.Guarantee;
+import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A descriptor as text. docs/formats.md defines it. */
+public final class DescriptorFormat {
+  private DescriptorFormat() {}
+
+  public static String write(KernelDescriptor kernel) {
+    Lines out = new Lines();
+    out.add("format", KernelDescriptor.FORMAT);
+    out.add("kernel", kernel.name());
+    out.add("indices", kernel.indices());
+    out.add("block", kernel.blockDim().toArray());
+    out.add("shared", kernel.sharedBytes());
+    out.add("cooperative", kernel.cooperative());
+    for (Parameter p : kernel.parameters()) {
+      String use = (p.read() ? "r" : "-") + (p.written() ? "w" : "-") + (p.covered() ? "c" : "-");
+      out.add("parameter", p.name(), p.type(), use);
+    }
+    for (Entry entry : kernel.entries()) {
+      out.add(
+          "entry",
+          Stream.concat(Stream.of(entry.symbol()), entry.requires().stream().sorted()).toArray());
+    }
+    for (List<FaultTable.Site> sites : kernel.faults().methods()) {
+      StackTraceElement method = sites.get(0).frame();
+      out.add("method", method.getClassName(), method.getMethodName(), method.getFileName());
+      sites.forEach(site -> writeSite(site, out));
+    }
+    out.add("assertions", kernel.assertions().toArray());
+    out.add("options", kernel.build().options().toArray());
+    out.add("ptx", kernel.build().ptx());
+    out.add("cubins", kernel.build().cubins().toArray());
+    out.add("end");
+    return out.toString();
+  }
+
+  private static void writeSite(FaultTable.Site site, Lines out) {
+    int line = site.frame().getLineNumber();
+    if (site instanceof FaultTable.Call call) {
+      out.add("call", site.offset(), line, call.callee());
+    } else if (site instanceof FaultTable.Throw thrown) {
+      String keyword = thrown.formatted() ? "check" : "throw";
+      if (thrown.message() == null) {
+        out.add(keyword, site.offset(), line, thrown.exception());
+      } else {
+        out.add(keyword, site.offset(), line, thrown.exception(), thrown.message());
+      }
+    }
+  }
+
+  /**
+   * Reads a descriptor of this or any earlier format.
+   *
+   * @throws IllegalArgumentException if it is damaged, or of a later format
+   */
+  public static KernelDescriptor read(String text) {
+    Lines in = Lines.parse(text);
+    try {
+      requireKnownFormat(in.number("format"));
+      in.only("end");
+      return new KernelDescriptor(
+          in.only("kernel").get(0),
+          in.number("indices"),
+          in.numbers("block"),
+          in.number("shared"),
+          Boolean.parseBoolean(in.only("cooperative").get(0)),
+          in.all("parameter").stream().map(DescriptorFormat::parameter).toList(),
+          in.all("entry").stream().map(DescriptorFormat::entry).toList(),
+          faults(in),
+          in.only("assertions"),
+          new Build(in.only("options"), in.number("ptx"), in.numbers("cubins")));
+    } catch (IndexOutOfBoundsException | NumberFormatException e) {
+      throw new IllegalArgumentException("it is damaged. Rebuild the kernel's class", e);
+    }
+  }
+
+  public static void requireKnownFormat(int format) {
+    if (format > KernelDescriptor.FORMAT) {
+      throw new IllegalArgumentException(
+          "it has format "
+              + format
+              + ", and this runtime reads formats up to "
+              + KernelDescriptor.FORMAT
+              + ". Upgrade kernel-runtime to the version of the kernel-processor that built it");
+    }
+  }
+
+  private static Parameter parameter(List<String> words) {
+    String use = words.get(2);
+    return new Parameter(
+        words.get(0), words.get(1), use.contains("r"), use.contains("w"), use.contains("c"));
+  }
+
+  private static Entry entry(List<String> words) {
+    return new Entry(
+        words.get(0), words.stream().skip(1).map(Guarantee::valueOf).collect(Collectors.toSet()));
+  }
+
+  private static FaultTable faults(Lines in) {
+    List<List<FaultTable.Site>> methods = new ArrayList<>();
+    List<String> method = List.of();
+    for (Lines.Line line : in.all()) {
+      switch (line.keyword()) {
+        case "method" -> {
+          method = line.words();
+          methods.add(new ArrayList<>());
+        }
+        case "call", "check", "throw" -> methods.get(methods.size() - 1).add(site(method, line));
+        default -> {}
+      }
+    }
+    return new FaultTable(methods);
+  }
+
+  private static FaultTable.Site site(List<String> method, Lines.Line line) {
+    List<String> words = line.words();
+    int offset = Integer.parseInt(words.get(0));
+    StackTraceElement frame =
+        new StackTraceElement(
+            method.get(0), method.get(1), method.get(2), Integer.parseInt(words.get(1)));
+    if (line.keyword().equals("call")) {
+      return new FaultTable.Call(offset, frame, Integer.parseInt(words.get(2)));
+    }
+    String message = words.size() > 3 ? words.get(3) : null;
+    return new FaultTable.Throw(
+        offset, frame, words.get(2), message, line.keyword().equals("check"));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.cudakernel.internal;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The hook through which the Java bodies of intrinsics reach the CPU device's scheduler. */
+public abstract class KernelThread {
+  private static final ThreadLocal<@Nullable KernelThread> CURRENT = new ThreadLocal<>();
+
+  /** Launches that want checkpoints. While there are none, a checkpoint is one read. */
+  private static final AtomicInteger WATCHED_LAUNCHES = new AtomicInteger();
+
+  static KernelThread current() {
+    KernelThread thread = CURRENT.get();
+    if (thread == null) {
+      throw outsideGrid();
+    }
+    return thread;
+  }
+
+  /** Keeps a spin loop from starving other threads, or from outliving its launch's fault. */
+  public static void checkpoint() {
+    if (WATCHED_LAUNCHES.get() > 0) {
+      KernelThread thread = CURRENT.get();
+      if (thread != null) {
+        thread.onCheckpoint();
+      }
+    }
+  }
+
+  public static void countWatchedLaunches(int change) {
+    WATCHED_LAUNCHES.addAndGet(change);
+  }
+
+  protected static IllegalStateException outsideGrid() {
+    return new IllegalStateException(
+        "This call has a meaning only in a running grid kernel. Launch the kernel through its"
+            + " generated launcher instead of calling the method.");
+  }
+
+  /** Runs {@code body} with this object as the current kernel thread. */
+  public final void runAsCurrent(Runnable body) {
+    CURRENT.set(this);
+    try {
+      body.run();
+    } finally {
+      CURRENT.remove();
+    }
+  }
+
+  public abstract GridPlace grid();
+
+  protected abstract void onCheckpoint();
+}

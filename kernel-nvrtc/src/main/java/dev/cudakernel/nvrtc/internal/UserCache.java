@@ -1,0 +1,155 @@
+package dev.cudakernel.nvrtc.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+
+/**
+ * A folder that only this user can write, for native libraries and compiled kernels. Files appear
+ * in it whole or not at all, so processes that start together need no lock.
+ */
+public final class UserCache {
+  private static final String REMEDY = " Set -Dcudakernel.cache to a folder of your own.";
+
+  private final Path root;
+
+  private UserCache(Path root) {
+    this.root = root;
+  }
+
+  /** Opens the folder that {@code cudakernel.cache} names, or else the platform's usual one. */
+  public static UserCache open() throws IOException {
+    String chosen = System.getProperty("cudakernel.cache", "");
+    if (!chosen.isBlank()) {
+      return at(Path.of(chosen));
+    }
+    String base = System.getenv(Installations.WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
+    Path caches =
+        base == null || base.isBlank()
+            ? Path.of(System.getProperty("user.home"), ".cache")
+            : Path.of(base);
+    // A container's user often has no home, or a read-only one.
+    return at(canCreate(caches) ? caches.resolve("cudakernel") : temporaryFolder());
+  }
+
+  public static UserCache at(Path folder) throws IOException {
+    Path root = folder.toAbsolutePath();
+    boolean posix = root.getFileSystem().supportedFileAttributeViews().contains("posix");
+    try {
+      if (posix) {
+        Files.createDirectories(
+            root,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      } else {
+        Files.createDirectories(root);
+      }
+    } catch (IOException e) {
+      if (!Files.isDirectory(root)) {
+        throw new IOException("The cache folder " + root + " cannot be created." + REMEDY, e);
+      }
+    }
+    if (posix && !isPrivate(root)) {
+      throw new IOException(
+          "Another user can write to the cache folder "
+              + root
+              + ", so code from it is not loaded."
+              + REMEDY);
+    }
+    return new UserCache(root.toRealPath());
+  }
+
+  private static boolean canCreate(Path folder) {
+    Path existing = folder;
+    while (existing != null && !Files.exists(existing)) {
+      existing = existing.getParent();
+    }
+    return folder.isAbsolute() && existing != null && Files.isWritable(existing);
+  }
+
+  private static Path temporaryFolder() {
+    String user = System.getProperty("user.name").replaceAll("\\W", "_");
+    return Path.of(System.getProperty("java.io.tmpdir"), "cudakernel-" + user);
+  }
+
+  private static boolean isPrivate(Path folder) throws IOException {
+    Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(folder);
+    if (permissions.contains(PosixFilePermission.GROUP_WRITE)
+        || permissions.contains(PosixFilePermission.OTHERS_WRITE)
+        || !Files.isWritable(folder)) {
+      return false;
+    }
+    // The owner of a new file is this user, even one who has no name.
+    Path probe = Files.createTempFile(folder, "owner", null);
+    try {
+      return Files.getOwner(probe).equals(Files.getOwner(folder));
+    } finally {
+      Files.delete(probe);
+    }
+  }
+
+  /** Unpacks entries of a jar, unless they are there already, and returns their folder. */
+  public Path unpack(String prefix, JarFile jar, List<JarEntry> entries) throws IOException {
+    String checksums =
+        entries.stream().map(e -> Long.toHexString(e.getCrc())).collect(joining("-"));
+    Path folder = root.resolve(prefix + "-" + checksums);
+    for (JarEntry entry : entries) {
+      Path file = folder.resolve(entry.getName().substring(entry.getName().lastIndexOf('/') + 1));
+      if (!Files.isRegularFile(file) || Files.size(file) != entry.getSize()) {
+        try (InputStream content = jar.getInputStream(entry)) {
+          writeAtomically(file, content);
+        }
+      }
+    }
+    return folder;
+  }
+
+  public Optional<byte[]> read(String name) throws IOException {
+    Path file = root.resolve(name);
+    return Files.isRegularFile(file) ? Optional.of(Files.readAllBytes(file)) : Optional.empty();
+  }
+
+  public Path write(String name, byte[] content) throws IOException {
+    Path file = root.resolve(name);
+    writeAtomically(file, new ByteArrayInputStream(content));
+    return file;
+  }
+
+  public Path resolve(String name) {
+    return root.resolve(name);
+  }
+
+  private static void writeAtomically(Path file, InputStream content) throws IOException {
+    Path folder = Files.createDirectories(requireNonNull(file.getParent()));
+    Path partial = Files.createTempFile(folder, "partial", null);
+    try {
+      long size;
+      try (OutputStream out = Files.newOutputStream(partial)) {
+        size = content.transferTo(out);
+      }
+      try {
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      } catch (IOException e) {
+        // Windows cannot replace a library that another process has just unpacked and loaded.
+        if (!Files.isRegularFile(file) || Files.size(file) != size) {
+          throw e;
+        }
+      }
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+}

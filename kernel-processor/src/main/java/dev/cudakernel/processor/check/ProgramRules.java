@@ -1,0 +1,67 @@
+package dev.cudakernel.processor.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.processor.analysis.SharedMemory;
+import dev.cudakernel.processor.diagnostic.Finding;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.link.Linked;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The rules that depend on which kernel a function is called from. */
+public final class ProgramRules {
+  private static final int MAX_STATIC_SHARED_BYTES = 48 * 1024;
+
+  private ProgramRules() {}
+
+  public static List<Finding> check(Linked linked) {
+    Program program = linked.program();
+    List<Finding> findings = new ArrayList<>();
+    for (Function function : program.functions()) {
+      List<Finding.Step> chain = requireNonNull(linked.chains().get(function.id()));
+      Consumer<Finding> report = finding -> findings.add(finding.reachedBy(chain));
+      for (Stmt statement : function.statements()) {
+        if (isShared(statement) && !chain.isEmpty()) {
+          report.accept(
+              Finding.of(Problem.SHARED_PLACEMENT, statement.at(), "this call in a helper"));
+        } else if (program.options().indices() > 0) {
+          requireNoGrid(statement, report);
+        }
+      }
+    }
+    long sharedBytes = SharedMemory.staticBytes(program);
+    if (sharedBytes > MAX_STATIC_SHARED_BYTES) {
+      Stmt last =
+          program.kernel().body().stream()
+              .filter(ProgramRules::isShared)
+              .reduce((a, b) -> b)
+              .orElseThrow();
+      findings.add(Finding.of(Problem.SHARED_SIZE, last.at(), sharedBytes));
+    }
+    return findings;
+  }
+
+  private static boolean isShared(Stmt statement) {
+    return statement instanceof Stmt.Allocate allocate && allocate.space() == Stmt.Space.SHARED;
+  }
+
+  private static void requireNoGrid(Stmt statement, Consumer<Finding> report) {
+    if (isShared(statement)) {
+      report.accept(Finding.of(Problem.GRID_ONLY, statement.at(), "a shared array"));
+    }
+    if (statement instanceof Stmt.Invoke invoke && invoke.code().needsGrid()) {
+      report.accept(Finding.of(Problem.GRID_ONLY, invoke.at(), invoke.code().id()));
+    }
+    for (Expr expr : statement.expressions()) {
+      if (expr instanceof Expr.Apply apply && apply.code().needsGrid()) {
+        report.accept(Finding.of(Problem.GRID_ONLY, apply.at(), apply.code().id()));
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.cudakernel.processor.cuda;
+
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.KernelDescriptor.Entry;
+import dev.cudakernel.internal.KernelDescriptor.Guarantee;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.KernelOptions;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes one entry variant of a kernel. docs/formats.md gives the order of its parameters. */
+final class EntryWriter {
+  private static final List<String> AXES = List.of("x", "y", "z");
+  private static final List<String> SIZES = List.of("width", "height", "depth");
+
+  private final Unit unit;
+  private final CodeBuffer out;
+  private final Entry entry;
+  private final List<String> parameters = new ArrayList<>();
+  private final List<String> arguments = new ArrayList<>();
+  private final List<String> setUp = new ArrayList<>();
+  private final List<String> inRange = new ArrayList<>();
+  private final String[] origins = {"0", "0", "0"};
+
+  EntryWriter(Unit unit, CodeBuffer out, Entry entry) {
+    this.unit = unit;
+    this.out = out;
+    this.entry = entry;
+  }
+
+  void write() {
+    unit.namer.inScope(this::gather);
+    KernelOptions options = unit.program.options();
+    int threads =
+        options.indices() > 0
+            ? KernelDescriptor.INDEX_BLOCK_THREADS
+            : options.blockDim().stream().reduce((a, b) -> a * b).orElse(0);
+    out.line(
+        "extern \"C\" __global__ void"
+            + (threads == 0 ? "" : " __launch_bounds__(" + threads + ")"));
+    out.open(entry.symbol() + "(" + String.join(", ", parameters) + ")");
+    for (int axis = 0; axis < options.blockDim().size(); axis++) {
+      out.line(
+          "__builtin_assume(blockDim.# == N); __builtin_assume(threadIdx.# < N);"
+              .replace("#", AXES.get(axis))
+              .replace("N", options.blockDim().get(axis).toString()));
+    }
+    setUp.forEach(out::line);
+    String call =
+        unit.nameOf(unit.program.kernel().id()) + "(" + String.join(", ", arguments) + ");";
+    out.line(inRange.isEmpty() ? call : "if (" + String.join(" && ", inRange) + ") " + call);
+    out.close("}");
+  }
+
+  private void gather() {
+    // The user's parameters are named first, so that they keep their names.
+    List<Variable> userParameters = unit.program.arguments();
+    List<String> names = userParameters.stream().map(p -> unit.namer.fresh(p.name())).toList();
+    String slot = unit.hasFaults() ? parameter("java::FaultSlot*", "slot") : "";
+    String assertions =
+        unit.facts.faults().assertionClasses().isEmpty()
+            ? "0"
+            : parameter("unsigned long long", "assertions");
+    for (int axis = 0; axis < unit.program.options().indices(); axis++) {
+      gatherIndex(axis);
+    }
+    if (unit.hasFaults()) {
+      setUp.add(
+          "java::Fault fault = {"
+              + String.join(", ", slot, "0", origins[1], origins[2], assertions)
+              + "};");
+      arguments.add(0, "fault");
+    }
+    for (int i = 0; i < names.size(); i++) {
+      gatherArgument(userParameters.get(i), names.get(i));
+    }
+  }
+
+  private void gatherIndex(int axis) {
+    String position = "blockIdx.# * blockDim.# + threadIdx.#".replace("#", AXES.get(axis));
+    if (axis > 0) {
+      origins[axis] = parameter("int", "origin_" + AXES.get(axis));
+      position = origins[axis] + " + " + position;
+    }
+    String index = unit.namer.fresh(unit.program.kernel().parameters().get(axis).name());
+    setUp.add("unsigned " + index + " = " + position + ";");
+    inRange.add(index + " < " + parameter("unsigned", SIZES.get(axis)));
+    arguments.add(index);
+  }
+
+  private void gatherArgument(Variable variable, String name) {
+    if (!(variable.type() instanceof ArrayType array)) {
+      parameters.add(unit.typeOf(variable.type()) + " " + name);
+      arguments.add(name);
+      return;
+    }
+    String pointer = unit.typeOf(array.element()) + "*";
+    boolean written = unit.facts.flow().writes(variable);
+    // With __restrict__, the compiler may keep across a barrier what another thread has changed.
+    boolean restrict =
+        entry.requires().contains(Guarantee.UNALIASED)
+            || CudaSource.cannotAlias(unit.program, unit.facts);
+    restrict &= !written || !unit.facts.cooperation().communicates();
+    parameters.add(
+        (written ? "" : "const ") + pointer + (restrict ? " __restrict__ " : " ") + name);
+    String length = parameter("int", name + "_length");
+    arguments.add("{" + (written ? "" : "(" + pointer + ") ") + name + ", " + length + "}");
+  }
+
+  private String parameter(String type, String hint) {
+    String name = unit.namer.fresh(hint);
+    parameters.add(type + " " + name);
+    return name;
+  }
+}

@@ -1,0 +1,286 @@
+package dev.cudakernel.processor.cuda;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.cudakernel.processor.analysis.SharedMemory;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one function. */
+final class FunctionWriter {
+  private static final int MAX_INLINE_STATEMENTS = 4;
+
+  private final Unit unit;
+  private final CodeBuffer out;
+  private final Function function;
+  private final Map<Variable, String> names = new HashMap<>();
+  private final ExprWriter exprs;
+  private final JumpWriter jumps = new JumpWriter();
+
+  FunctionWriter(Unit unit, CodeBuffer out, Function function) {
+    this.unit = unit;
+    this.out = out;
+    this.function = function;
+    this.exprs = new ExprWriter(unit, names);
+  }
+
+  void write(String qualifiers) {
+    unit.namer.inScope(
+        () -> {
+          List<String> parameters =
+              new ArrayList<>(unit.hasFaults() ? List.of("java::Fault fault") : List.of());
+          function.parameters().forEach(parameter -> parameters.add(declare(parameter)));
+          String name = unit.nameOf(function.id());
+          out.open(
+              function.at(),
+              qualifiers
+                  + " "
+                  + unit.typeOf(function.result())
+                  + " "
+                  + name
+                  + "("
+                  + String.join(", ", parameters)
+                  + ")");
+          body(function.body());
+          out.close("}");
+        });
+  }
+
+  private String declare(Variable variable) {
+    names.put(variable, unit.namer.fresh(variable.name()));
+    return unit.typeOf(variable.type()) + " " + names.get(variable);
+  }
+
+  private void body(List<Stmt> statements) {
+    unit.namer.inScope(() -> statements.forEach(this::write));
+  }
+
+  private void write(Stmt statement) {
+    if (statement instanceof Stmt.If branch && fitsOneLine(branch)) {
+      String otherwise = branch.otherwise().isEmpty() ? "" : " else " + inline(branch.otherwise());
+      out.statement(
+          branch.at(),
+          "if (" + exprs.write(branch.condition()) + ") " + inline(branch.then()) + otherwise);
+    } else if (statement instanceof Stmt.If branch) {
+      out.open(branch.at(), "if (" + exprs.write(branch.condition()) + ")");
+      branches(branch);
+    } else if (statement instanceof Stmt.Loop loop) {
+      loop(loop, null);
+    } else if (statement instanceof Stmt.Block block) {
+      block(block);
+    } else if (statement instanceof Stmt.Switch choice) {
+      choose(choice);
+    } else {
+      out.statement(statement.at(), simple(statement) + ";");
+    }
+  }
+
+  /** Whether the choice is short and came from one Java line, as a conditional expression does. */
+  private static boolean fitsOneLine(Stmt.If branch) {
+    List<Stmt> inside = branch.bodies().stream().flatMap(List::stream).toList();
+    return inside.size() <= MAX_INLINE_STATEMENTS
+        && inside.stream()
+            .allMatch(
+                s ->
+                    s.bodies().isEmpty()
+                        && !(s instanceof Stmt.Switch)
+                        && s.at().line() == branch.at().line());
+  }
+
+  private String inline(List<Stmt> statements) {
+    StringBuilder code = new StringBuilder("{ ");
+    unit.namer.inScope(() -> statements.forEach(s -> code.append(simple(s)).append("; ")));
+    return code + "}";
+  }
+
+  private String simple(Stmt statement) {
+    if (statement instanceof Stmt.Declare declare) {
+      return initialize(
+          declare.target(), declare.value() == null ? null : exprs.write(declare.value()));
+    } else if (statement instanceof Stmt.Assign assign) {
+      return names.get(assign.target()) + " = " + exprs.write(assign.value());
+    } else if (statement instanceof Stmt.Store store) {
+      return exprs.write(new Expr.Load(store.array(), store.index()))
+          + " = "
+          + exprs.write(store.value());
+    } else if (statement instanceof Stmt.Allocate allocate) {
+      return allocate(allocate);
+    } else if (statement instanceof Stmt.Call call) {
+      return initialize(call.target(), call(call));
+    } else if (statement instanceof Stmt.Invoke invoke) {
+      return initialize(invoke.target(), exprs.invocation(invoke));
+    } else if (statement instanceof Stmt.CheckIndex check) {
+      return check(check);
+    } else if (statement instanceof Stmt.Fault fault) {
+      return raise(fault);
+    } else if (statement instanceof Stmt.Break exit) {
+      return jumps.breakOut(exit.label());
+    } else if (statement instanceof Stmt.Continue next) {
+      return jumps.continueWith(next.label());
+    }
+    Expr value = ((Stmt.Return) statement).value();
+    return value == null ? "return" : "return " + exprs.write(value);
+  }
+
+  private String initialize(@Nullable Variable variable, @Nullable String value) {
+    if (variable == null) {
+      return requireNonNull(value);
+    }
+    return value == null ? declare(variable) : declare(variable) + " = " + value;
+  }
+
+  private String allocate(Stmt.Allocate array) {
+    String storage = unit.namer.fresh(array.target().name() + "_storage");
+    String element = unit.typeOf(((ArrayType) array.target().type()).element());
+    return "__shared__ __align__("
+        + SharedMemory.ALIGNMENT
+        + ") "
+        + element
+        + " "
+        + storage
+        + "["
+        + Math.max(1, array.length())
+        + "]; "
+        + initialize(array.target(), "{" + storage + ", " + array.length() + "}");
+  }
+
+  private String call(Stmt.Call call) {
+    List<String> arguments = new ArrayList<>();
+    if (unit.hasFaults()) {
+      arguments.add(site(call) == 0 ? "fault" : "fault.at(" + site(call) + ")");
+    }
+    call.arguments().forEach(argument -> arguments.add(exprs.write(argument)));
+    return unit.nameOf(call.callee()) + "(" + String.join(", ", arguments) + ")";
+  }
+
+  private String check(Stmt.CheckIndex check) {
+    String start = "(fault, " + site(check) + ", " + exprs.write(check.index()) + ", ";
+    String length = exprs.write(new Expr.Length(check.array()));
+    return check.count() == 1
+        ? "java::check" + start + length + ")"
+        : "java::check_run" + start + check.count() + ", " + length + ")";
+  }
+
+  private String raise(Stmt.Fault fault) {
+    String values = fault.values().isEmpty() ? "" : ", " + exprs.list(fault.values());
+    String raise = "java::raise(fault, " + site(fault) + values + ")";
+    return fault.condition().equals(Expr.Constant.TRUE)
+        ? raise
+        : "if (" + exprs.write(fault.condition()) + ") " + raise;
+  }
+
+  private int site(Stmt statement) {
+    return unit.facts.faults().offset(function.id(), statement);
+  }
+
+  private void branches(Stmt.If branch) {
+    body(branch.then());
+    if (branch.otherwise().size() == 1 && branch.otherwise().get(0) instanceof Stmt.If next) {
+      out.reopen("else if (" + exprs.write(next.condition()) + ")");
+      branches(next);
+      return;
+    }
+    if (!branch.otherwise().isEmpty()) {
+      out.reopen("else");
+      body(branch.otherwise());
+    }
+    out.close("}");
+  }
+
+  private void block(Stmt.Block block) {
+    List<Stmt> body = block.body();
+    if (body.size() == 2
+        && body.get(0) instanceof Stmt.Declare start
+        && body.get(1) instanceof Stmt.Loop loop
+        && hasSimpleUpdate(loop)) {
+      loop(loop, start);
+    } else {
+      out.open("");
+      body(body);
+      out.close("}");
+    }
+    jumps.endOf(block.label()).ifPresent(out::line);
+  }
+
+  private static boolean hasSimpleUpdate(Stmt.Loop loop) {
+    return loop.update().stream().allMatch(Stmt.Assign.class::isInstance);
+  }
+
+  private void loop(Stmt.Loop loop, Stmt.@Nullable Declare start) {
+    // Braces keep the watch's declaration from standing between a goto and its label.
+    boolean watched = unit.hasFaults() && unit.facts.cooperation().maySpin(loop);
+    unit.namer.inScope(
+        () -> {
+          String watch = watched ? unit.namer.fresh("watch") : "";
+          if (watched) {
+            out.open("");
+            out.line("java::Watch " + watch + ";");
+          }
+          boolean simple = hasSimpleUpdate(loop);
+          out.open(loop.at(), loopHead(loop, start, simple));
+          if (watched) {
+            out.line(watch + ".poll(fault);");
+          }
+          jumps.inLoop(loop.label(), simple, () -> passes(loop, simple));
+          out.close("}");
+          if (watched) {
+            out.close("}");
+          }
+        });
+    jumps.endOf(loop.label()).ifPresent(out::line);
+  }
+
+  private String loopHead(Stmt.Loop loop, Stmt.@Nullable Declare start, boolean withUpdate) {
+    String first = start == null ? "" : simple(start);
+    String condition = exprs.write(loop.condition());
+    String update =
+        withUpdate ? loop.update().stream().map(this::simple).collect(joining(", ")) : "";
+    return first.isEmpty() && update.isEmpty()
+        ? "while (" + condition + ")"
+        : "for (" + first + "; " + condition + "; " + update + ")";
+  }
+
+  private void passes(Stmt.Loop loop, boolean updateIsInHead) {
+    boolean braces = jumps.needsGotoToContinue(loop);
+    if (braces) {
+      out.open("");
+    }
+    body(loop.body());
+    if (braces) {
+      out.close("}");
+    }
+    jumps.nextOf(loop.label()).ifPresent(out::line);
+    if (!updateIsInHead) {
+      body(loop.update());
+    }
+  }
+
+  private void choose(Stmt.Switch choice) {
+    out.open(choice.at(), "switch (" + exprs.write(choice.selector()) + ")");
+    jumps.inSwitch(
+        choice.label(),
+        () -> {
+          for (Stmt.Case each : choice.cases()) {
+            out.open(
+                each.values().isEmpty()
+                    ? "default:"
+                    : each.values().stream()
+                        .map(v -> "case " + Literals.ofInt(v) + ":")
+                        .collect(joining(" ")));
+            body(each.body());
+            out.close("}");
+          }
+        });
+    out.close("}");
+    jumps.endOf(choice.label()).ifPresent(out::line);
+  }
+}

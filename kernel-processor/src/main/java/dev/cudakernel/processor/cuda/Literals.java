@@ -1,0 +1,65 @@
+package dev.cudakernel.processor.cuda;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cudakernel.processor.ir.Expr.Constant;
+
+/** Constants as C spells them. */
+final class Literals {
+  private Literals() {}
+
+  static String of(Constant constant) {
+    return switch (constant.type()) {
+      case BOOLEAN -> constant.value().toString();
+      case FLOAT -> ofFloat((float) constant.asDouble());
+      case DOUBLE -> ofDouble(constant.asDouble());
+      case LONG -> ofLong(constant.asLong());
+      default -> ofInt((int) constant.asLong());
+    };
+  }
+
+  /** In C the minus is an operator, and the least value's magnitude is too large for its type. */
+  static String ofInt(int value) {
+    return value == Integer.MIN_VALUE ? "(-2147483647 - 1)" : Integer.toString(value);
+  }
+
+  private static String ofLong(long value) {
+    return value == Long.MIN_VALUE ? "(-9223372036854775807LL - 1)" : value + "LL";
+  }
+
+  private static String ofFloat(float value) {
+    if (!Float.isFinite(value)) {
+      return "java::from_bits(" + Float.floatToIntBits(value) + ")";
+    }
+    String decimal = Float.toString(value);
+    // A compiler may read a float by way of double, which for a few decimals rounds differently.
+    boolean safe =
+        (float) Double.parseDouble(decimal) == value
+            && (value == 0 || Math.abs(value) >= Float.MIN_NORMAL);
+    return (safe ? decimal : Float.toHexString(value)) + "f";
+  }
+
+  private static String ofDouble(double value) {
+    if (!Double.isFinite(value)) {
+      return "java::from_bits(" + Double.doubleToLongBits(value) + "LL)";
+    }
+    return value == 0 || Math.abs(value) >= Double.MIN_NORMAL
+        ? Double.toString(value)
+        : Double.toHexString(value);
+  }
+
+  /** In ASCII, with octal escapes, which unlike hex ones have a fixed length. */
+  static String string(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (byte b : text.getBytes(UTF_8)) {
+      if (b == '\n') {
+        quoted.append("\\n");
+      } else if (b < ' ' || b > '~' || b == '"' || b == '\\' || b == '?') {
+        quoted.append('\\').append(Integer.toOctalString(01000 | (b & 0xFF)).substring(1));
+      } else {
+        quoted.append((char) b);
+      }
+    }
+    return quoted.append('"').toString();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.cudakernel.processor.cuda;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.cudakernel.processor.ir.Resources;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The parts of prelude.cu, which is namespace java. */
+final class Prelude {
+  private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
+  private static final Map<String, Part> PARTS = read();
+
+  private record Part(List<String> needs, String text) {}
+
+  private Prelude() {}
+
+  /** The namespace with just what {@code code} uses, or nothing if it uses none of it. */
+  static String usedBy(String code) {
+    Set<String> used = new HashSet<>();
+    USE.matcher(code).results().forEach(use -> include(use.group(1), used));
+    if (used.isEmpty()) {
+      return "";
+    }
+    return PARTS.entrySet().stream()
+        .filter(part -> used.contains(part.getKey()))
+        .map(part -> part.getValue().text)
+        .collect(joining("\n\n", "namespace java {\n\n", "\n\n}  // namespace java\n\n"));
+  }
+
+  private static void include(String name, Set<String> used) {
+    Part part = PARTS.get(name);
+    if (part != null && used.add(name)) {
+      part.needs.forEach(need -> include(need, used));
+    }
+  }
+
+  private static Map<String, Part> read() {
+    Map<String, Part> parts = new LinkedHashMap<>();
+    String[] chunks = Resources.text(Prelude.class, "prelude.cu").split("\n//: ", -1);
+    for (int i = 1; i < chunks.length; i++) {
+      String[] chunk = chunks[i].split("\n", 2);
+      List<String> names = List.of(chunk[0].split(" ", -1));
+      parts.put(names.get(0), new Part(names.subList(1, names.size()), chunk[1].strip()));
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.cudakernel.processor.diagnostic;
+
+import java.util.Locale;
+
+/** Every reason for which the processor refuses code. docs/errors.md has a section for each. */
+public enum Problem {
+  INSTANCE_KERNEL(
+      "kernel '%s' is an instance method, but a GPU has no object to call it on",
+      "make it static, and pass the fields that it uses as parameters"),
+  PRIVATE_KERNEL(
+      "%s is private, so the launcher cannot call the kernel", "make it package-private or public"),
+  NON_VOID_KERNEL(
+      "kernel '%s' returns %s, but many threads cannot return one value",
+      "make it void, and write the result to an array parameter"),
+  BODILESS_KERNEL("kernel '%s' has no body to translate", "give it a Java body"),
+  GENERIC_KERNEL(
+      "kernel '%s' has type parameters, but a GPU needs to know each type",
+      "write it for one type"),
+  OVERLOADED_KERNEL(
+      "kernel '%s' would get the same generated types as another kernel of this class",
+      "give each kernel a name of its own"),
+
+  PARAMETER_TYPE(
+      "parameter '%s' has type %s, which cannot be passed to a GPU",
+      "pass a primitive or a one-dimensional array of primitives"),
+  INDEX_PARAMETER(
+      "@Index parameter '%s' %s", "put @Index on the first one to three parameters, of type int"),
+  BLOCK_DIM(
+      "blockDim %s",
+      "give a grid kernel one to three sizes, with at most 1024 threads in all and 64 along z"),
+  OBJECT("%s needs a heap, and a kernel has none", "use primitives and arrays of them"),
+  STRING("a kernel cannot use strings", "use numbers, or pass the text as a char[] or byte[]"),
+  BOXING("%s is a boxed number, which needs a heap", "use the primitive type"),
+  NULL("a kernel has no null", "use an empty array, or a flag beside the value"),
+  REFERENCE_COMPARISON(
+      "%s compares references, which values on a GPU do not have",
+      "compare the contents, or pass a flag that tells the cases apart"),
+  TRY(
+      "a kernel cannot catch exceptions: one ends the launch",
+      "test the condition first, or catch KernelFaultException around the launch"),
+  THROW(
+      "a kernel can throw only a new exception whose message is constant text with at most two"
+          + " integers",
+      "write it as throw new IllegalStateException(\"bad size \" + n)"),
+  SYNCHRONIZED("a GPU has no monitors", "use Atomic, or syncThreads() in a grid kernel"),
+  MUTABLE_STATIC(
+      "field '%s' is not final, and a GPU cannot see the JVM's fields",
+      "make it a static final constant, or pass its value as a parameter"),
+  NON_CONSTANT_FIELD(
+      "the value of field '%s' is not known at compile time",
+      "initialise it with a constant expression, or pass it as a parameter"),
+  RECURSION(
+      "%s is recursive, but a GPU thread's stack cannot grow",
+      "write it as a loop, with an array of fixed length for a stack"),
+  NO_SOURCE(
+      "%s is not being compiled with this kernel, so its body cannot be translated",
+      "compile its source together with the kernel"),
+  JDK_METHOD(
+      "%s has no translation for a GPU",
+      "use a method that docs/language.md lists, or write it as a static helper"),
+  ARRAY_SIZE(
+      "an array made in a kernel needs a constant length, but %s",
+      "use a static final length, or pass the array in as a parameter"),
+  SHARED_PLACEMENT(
+      "a shared array is made once for each block, so %s cannot stand here",
+      "declare it at the top level of the kernel, as in float[] tile = Shared.floats(256), and pass"
+          + " it to helpers"),
+  SHARED_SIZE(
+      "the shared arrays take %s bytes, but a block's static arrays may take 49152",
+      "make them smaller"),
+  GRID_ONLY(
+      "%s needs a grid, but the calls of an index kernel are independent",
+      "drop @Index and compute the index from blockIdx and threadIdx, or do without it"),
+  INTRINSIC("intrinsic %s %s", "see the Javadoc of @Intrinsic for its rules"),
+  UNSUPPORTED("%s cannot be used in a kernel", "see docs/language.md for what can"),
+  TOO_LARGE("%s", "split the kernel, or move part of the work into a loop"),
+  OUTPUT(
+      "%s cannot be written: %s",
+      "check that the output folder is writable, and that nothing else has that name"),
+  OPTION("%s", "see docs/building.md for the options"),
+  NVRTC_MISSING(
+      "NVRTC is needed, but %s",
+      "add org.bytedeco:cuda-redist to the processor path, or name its folder in"
+          + " -Acudakernel.nvrtc"),
+  NVRTC_REJECTED(
+      "NVRTC rejects the CUDA C of kernel '%s'\n%s",
+      "correct the CUDA C that you supplied; if there is none, report this as a bug of CudaKernel"),
+  NEEDS_JAVAC(
+      "kernels are translated from javac's trees, which this compiler does not have",
+      "build with javac before you run them"),
+  INTERNAL(
+      "kernel '%s' could not be translated: %s",
+      "fix any other errors first; if it remains, report this as a bug of CudaKernel");
+
+  private final String template;
+  private final String remedy;
+
+  Problem(String template, String remedy) {
+    this.template = template;
+    this.remedy = remedy;
+  }
+
+  /** The name that users search for. It never changes. */
+  public String tag() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String remedy() {
+    return remedy;
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // The format is the constant's own.
+  String describe(Object... details) {
+    return String.format(Locale.ROOT, template, details);
+  }
+}

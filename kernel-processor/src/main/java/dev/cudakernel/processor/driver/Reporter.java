@@ -1,0 +1,49 @@
+package dev.cudakernel.processor.driver;
+
+import dev.cudakernel.processor.diagnostic.Finding;
+import dev.cudakernel.processor.front.Javac;
+import dev.cudakernel.processor.ir.Location;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import javax.annotation.processing.Messager;
+import javax.lang.model.element.Element;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/** Prints findings, each once however many kernels reach it. */
+public final class Reporter {
+  private final Messager messager;
+  private final Set<List<Object>> printed = new HashSet<>();
+
+  public Reporter(Messager messager) {
+    this.messager = messager;
+  }
+
+  /** At its own line or, if that is not being compiled, at the nearest call that leads to it. */
+  void error(Finding finding, Javac javac, Element kernel) {
+    Location at = finding.at();
+    if (!printed.add(List.of(finding.message(), at == null ? kernel : at))) {
+      return;
+    }
+    boolean done = at != null && javac.printError(at, finding.text());
+    for (int i = finding.chain().size() - 1; i >= 0 && !done; i--) {
+      done = javac.printError(finding.chain().get(i).at(), finding.text());
+    }
+    if (!done) {
+      error(kernel, finding);
+    }
+  }
+
+  public void error(@Nullable Element where, Finding finding) {
+    messager.printMessage(Diagnostic.Kind.ERROR, finding.text(), where);
+  }
+
+  public void warning(Finding finding) {
+    messager.printMessage(Diagnostic.Kind.WARNING, finding.text());
+  }
+
+  void note(String text) {
+    messager.printMessage(Diagnostic.Kind.NOTE, "[cudakernel] " + text);
+  }
+}

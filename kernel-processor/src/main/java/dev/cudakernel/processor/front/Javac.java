@@ -1,0 +1,87 @@
+package dev.cudakernel.processor.front;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.model.TypeNames;
+import java.util.HashMap;
+import java.util.Map;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.ExecutableElement;
+import javax.tools.Diagnostic;
+
+/** The running compiler, and the trees behind the locations that have been handed out. */
+public final class Javac {
+  final Trees trees;
+  final TypeNames names;
+  private final Map<Location, TreePath> anchors = new HashMap<>();
+
+  public Javac(Trees trees, ProcessingEnvironment environment) {
+    this.trees = trees;
+    this.names = TypeNames.of(environment);
+  }
+
+  /** Reports an error at a location's tree, if this compilation has it. */
+  public boolean printError(Location at, String message) {
+    TreePath path = anchors.get(at);
+    if (path != null) {
+      trees.printMessage(Diagnostic.Kind.ERROR, message, path.getLeaf(), path.getCompilationUnit());
+    }
+    return path != null;
+  }
+
+  /** The location of a tree, with the line of the part that javac gives its instruction. */
+  Location locate(TreePath path) {
+    CompilationUnitTree unit = path.getCompilationUnit();
+    Tree tree = path.getLeaf();
+    long position = Math.max(0, position(unit, tree));
+    String file = unit.getSourceFile().getName().replace('\\', '/');
+    // Inside an archive the name is "archive(path)".
+    file = file.substring(file.lastIndexOf('/') + 1).replaceFirst("\\)$", "");
+    ExpressionTree packageName = unit.getPackageName();
+    String folder = packageName == null ? "" : packageName.toString().replace('.', '/') + "/";
+    Location at =
+        new Location(
+            folder + file, (int) unit.getLineMap().getLineNumber(position), (int) position);
+    // The innermost tree at a position is asked for last, and a refusal asks for its own.
+    anchors.put(at, path);
+    return at;
+  }
+
+  private long position(CompilationUnitTree unit, Tree tree) {
+    var positions = trees.getSourcePositions();
+    long inner = -1;
+    if (tree instanceof ArrayAccessTree access) {
+      inner = positions.getEndPosition(unit, access.getExpression());
+    } else if (tree instanceof MethodInvocationTree call) {
+      inner = positions.getEndPosition(unit, call.getMethodSelect());
+    } else if (tree instanceof BinaryTree binary) {
+      inner = positions.getStartPosition(unit, binary.getRightOperand()) - 1;
+    } else if (tree instanceof MethodTree method && method.getBody() != null) {
+      inner = positions.getStartPosition(unit, method.getBody()) - 1;
+    }
+    return inner >= 0 ? inner : positions.getStartPosition(unit, tree);
+  }
+
+  MethodId idOf(ExecutableElement method) {
+    String parameters =
+        method.getParameters().stream()
+            .map(parameter -> names.erasedName(parameter.asType()))
+            .collect(joining(","));
+    return new MethodId(
+        names.binaryName(requireNonNull(method.getEnclosingElement())),
+        method.getSimpleName().toString(),
+        parameters);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.cudakernel.processor.ir;
+
+import dev.cudakernel.processor.ir.Expr.Constant;
+
+/** Builds expressions with Java's promotions made explicit, and with constants folded. */
+public final class Exprs {
+  private Exprs() {}
+
+  /** A constant as javac gives it: any boxed primitive. */
+  public static Expr constant(Object value) {
+    if (value instanceof Boolean flag) {
+      return Constant.of(flag);
+    }
+    if (value instanceof Character character) {
+      return new Constant(Scalar.CHAR, (long) character);
+    }
+    if (value instanceof Float || value instanceof Double) {
+      return new Constant(
+          value instanceof Float ? Scalar.FLOAT : Scalar.DOUBLE, ((Number) value).doubleValue());
+    }
+    return new Constant(
+        value instanceof Long ? Scalar.LONG : Scalar.INT, ((Number) value).longValue());
+  }
+
+  /** Converts a primitive, and leaves any other value as it is. */
+  public static Expr convert(Expr value, Type target) {
+    if (!(target instanceof Scalar to) || !(value.type() instanceof Scalar from) || from == to) {
+      return value;
+    }
+    if (from.isFloating() && to != to.promoted()) {
+      // JLS 5.1.3: it saturates to int, and then loses its high bits.
+      return convert(convert(value, Scalar.INT), to);
+    }
+    return value instanceof Constant constant
+        ? Folding.convert(constant, to)
+        : new Expr.Convert(to, value);
+  }
+
+  public static Expr promote(Expr value) {
+    return convert(value, value.scalar().promoted());
+  }
+
+  public static Expr unary(UnaryOp op, Expr value) {
+    Expr operand = promote(value);
+    if (operand instanceof Constant constant) {
+      return Folding.unary(op, constant);
+    }
+    return operand instanceof Expr.Unary inner && inner.op() == op
+        ? inner.operand()
+        : new Expr.Unary(op, operand);
+  }
+
+  public static Expr not(Expr condition) {
+    return unary(UnaryOp.NOT, condition);
+  }
+
+  public static Expr binary(BinaryOp op, Expr leftValue, Expr rightValue) {
+    Scalar type =
+        op.isShift()
+            ? leftValue.scalar().promoted()
+            : leftValue.scalar().promotedWith(rightValue.scalar());
+    Expr left = convert(leftValue, type);
+    Expr right = convert(rightValue, op.isShift() ? Scalar.INT : type);
+    if (left instanceof Constant a && (op == BinaryOp.AND_THEN || op == BinaryOp.OR_ELSE)) {
+      return a.equals(Constant.of(op == BinaryOp.AND_THEN)) ? right : left;
+    }
+    if (left instanceof Constant a
+        && right instanceof Constant b
+        && !(op.isDivision() && !type.isFloating() && b.asLong() == 0)) {
+      return Folding.binary(op, a, b);
+    }
+    return new Expr.Binary(op.isComparison() ? Scalar.BOOLEAN : type, op, left, right);
+  }
+
+  public static Expr select(Expr condition, Expr ifTrue, Expr ifFalse) {
+    if (condition instanceof Constant) {
+      return condition.equals(Constant.TRUE) ? ifTrue : ifFalse;
+    }
+    return new Expr.Select(condition, ifTrue, ifFalse);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.cudakernel.processor.ir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** Reads the tables that lie beside the processor's classes. */
+public final class Resources {
+  private Resources() {}
+
+  public static String text(Class<?> neighbour, String name) {
+    try (InputStream in = requireNonNull(neighbour.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

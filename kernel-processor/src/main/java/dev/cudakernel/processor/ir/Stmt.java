@@ -1,0 +1,196 @@
+package dev.cudakernel.processor.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An effect. A variable is in scope from its declaration to the end of that list of statements. */
+public sealed interface Stmt {
+  Location at();
+
+  /** The same statement with its own expressions and its nested lists changed. */
+  default Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+    return this;
+  }
+
+  /** The variable that this statement declares or assigns. */
+  default @Nullable Variable target() {
+    return null;
+  }
+
+  /** Its own expressions, without those of nested statements. */
+  default List<Expr> operands() {
+    List<Expr> operands = new ArrayList<>();
+    map(
+        operand -> {
+          operands.add(operand);
+          return operand;
+        },
+        body -> body);
+    return operands;
+  }
+
+  /** Its own expressions, and all inside them. */
+  default List<Expr> expressions() {
+    return operands().stream().flatMap(operand -> operand.flatten().stream()).toList();
+  }
+
+  default List<List<Stmt>> bodies() {
+    List<List<Stmt>> bodies = new ArrayList<>();
+    map(
+        operand -> operand,
+        body -> {
+          bodies.add(body);
+          return body;
+        });
+    return bodies;
+  }
+
+  /** Every statement at any depth, in the order of the source. */
+  static List<Stmt> flatten(List<Stmt> statements) {
+    List<Stmt> all = new ArrayList<>();
+    flatten(statements, all);
+    return all;
+  }
+
+  private static void flatten(List<Stmt> statements, List<Stmt> all) {
+    for (Stmt statement : statements) {
+      all.add(statement);
+      statement.bodies().forEach(body -> flatten(body, all));
+    }
+  }
+
+  /** Whether the statements may change what an array holds, or let another thread's change show. */
+  static boolean touchMemory(List<Stmt> flattened) {
+    return flattened.stream()
+        .anyMatch(s -> s instanceof Store || s instanceof Call || s instanceof Invoke);
+  }
+
+  /** A new variable. Without a value, it is assigned before it is read. */
+  record Declare(Location at, Variable target, @Nullable Expr value) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return value == null ? this : new Declare(at, target, expr.apply(value));
+    }
+  }
+
+  /** A new variable for an array with storage of its own. Its contents are unspecified. */
+  record Allocate(Location at, Variable target, Space space, int length) implements Stmt {}
+
+  /** Where an array's storage lies. */
+  enum Space {
+    SHARED
+  }
+
+  /** A change of a variable. */
+  record Assign(Location at, Variable target, Expr value) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Assign(at, target, expr.apply(value));
+    }
+  }
+
+  /** A change of an element, at an index that is in bounds. */
+  record Store(Location at, Expr array, Expr index, Expr value) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Store(at, expr.apply(array), expr.apply(index), expr.apply(value));
+    }
+  }
+
+  /** A call, which declares a variable for its result if that is used. */
+  record Call(Location at, @Nullable Variable target, MethodId callee, List<Expr> arguments)
+      implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Call(at, target, callee, arguments.stream().map(expr).toList());
+    }
+  }
+
+  /** Native code with an effect, which declares a variable for its result if that is used. */
+  record Invoke(Location at, @Nullable Variable target, NativeCode code, List<Expr> arguments)
+      implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Invoke(at, target, code, arguments.stream().map(expr).toList());
+    }
+  }
+
+  /** Faults unless {@code count} elements from the index on are in bounds. */
+  record CheckIndex(Location at, Expr array, Expr index, int count) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new CheckIndex(at, expr.apply(array), expr.apply(index), count);
+    }
+  }
+
+  /**
+   * Faults if the condition holds.
+   *
+   * @param values at most two longs for the exception's message
+   * @param implicit whether it is a check of the language, which an unchecked kernel drops
+   */
+  record Fault(Location at, Expr condition, Thrown thrown, List<Expr> values, boolean implicit)
+      implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Fault(
+          at, expr.apply(condition), thrown, values.stream().map(expr).toList(), implicit);
+    }
+  }
+
+  /** A choice. */
+  record If(Location at, Expr condition, List<Stmt> then, List<Stmt> otherwise) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new If(at, expr.apply(condition), body.apply(then), body.apply(otherwise));
+    }
+  }
+
+  /** While the condition holds: the body, then the update. A continue goes to the update. */
+  record Loop(Location at, Label label, Expr condition, List<Stmt> body, List<Stmt> update)
+      implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> nested) {
+      return new Loop(at, label, expr.apply(condition), nested.apply(body), nested.apply(update));
+    }
+  }
+
+  /** A scope that a break may leave. */
+  record Block(Location at, Label label, List<Stmt> body) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> nested) {
+      return new Block(at, label, nested.apply(body));
+    }
+  }
+
+  /** A jump to the case for an int. Each case falls through to the next. */
+  record Switch(Location at, Label label, Expr selector, List<Case> cases) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Switch(
+          at,
+          label,
+          expr.apply(selector),
+          cases.stream().map(c -> new Case(c.values, body.apply(c.body))).toList());
+    }
+  }
+
+  /** A case of a switch. The default has no values. */
+  record Case(List<Integer> values, List<Stmt> body) {}
+
+  /** Leaves a loop, block or switch. */
+  record Break(Location at, Label label) implements Stmt {}
+
+  /** Ends one pass of a loop's body. */
+  record Continue(Location at, Label label) implements Stmt {}
+
+  /** Leaves the function. */
+  record Return(Location at, @Nullable Expr value) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return value == null ? this : new Return(at, expr.apply(value));
+    }
+  }
+}

@@ -1,0 +1,4 @@
+package dev.cudakernel.processor.ir;
+
+/** The type of a value. */
+public sealed interface Type permits Scalar, ArrayType {}

@@ -1,0 +1,72 @@
+package dev.cudakernel.processor.launcher;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.processor.model.KernelMethod;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import javax.lang.model.element.Modifier;
+
+/** The subclass of {@code GeneratedKernel} through which the runtime reaches one kernel. */
+final class RuntimeLink {
+  private RuntimeLink() {}
+
+  static TypeSpec of(KernelMethod kernel, ClassName launcher, List<Argument> arguments) {
+    CodeBlock.Builder constructor =
+        CodeBlock.builder()
+            .add("$L, $S, $L", KernelDescriptor.FORMAT, kernel.files().stem(), kernel.indices());
+    arguments.forEach(argument -> constructor.add(", $S", argument.descriptorType()));
+    return TypeSpec.anonymousClassBuilder(constructor.build())
+        .superclass(RuntimeTypes.GENERATED_KERNEL)
+        .addMethod(
+            override("open")
+                .returns(InputStream.class)
+                .addParameter(String.class, "name")
+                .addStatement("return $T.class.getResourceAsStream(name)", launcher)
+                .build())
+        .addMethod(
+            override("run")
+                .addParameter(RuntimeTypes.CPU_CALL, "call")
+                .addException(Throwable.class)
+                .addCode(kernel.isCallable() ? run(kernel, arguments) : CodeBlock.of(""))
+                .build())
+        .build();
+  }
+
+  private static MethodSpec.Builder override(String name) {
+    return MethodSpec.methodBuilder(name)
+        .addAnnotation(Override.class)
+        .addModifiers(Modifier.PROTECTED);
+  }
+
+  /** An index kernel's loop is here, where the JIT can inline the kernel into it. */
+  private static CodeBlock run(KernelMethod kernel, List<Argument> arguments) {
+    CodeBlock.Builder code = CodeBlock.builder();
+    List<String> names = new ArrayList<>(List.of("x", "y", "z").subList(0, kernel.indices()));
+    for (String axis : names) {
+      code.addStatement("int $L = call.$L()", axis, axis.equals("x") ? "from" : axis);
+    }
+    for (int i = 0; i < arguments.size(); i++) {
+      names.add("argument" + i);
+      code.addStatement("$1T argument$2L = ($1T) call.argument($2L)", arguments.get(i).type(), i);
+    }
+    CodeBlock invocation =
+        CodeBlock.of(
+            "$T.$L($L)", ClassName.get(kernel.owner()), kernel.name(), String.join(", ", names));
+    if (kernel.indices() == 0) {
+      return code.addStatement(invocation).build();
+    }
+    return code.beginControlFlow("try")
+        .beginControlFlow("for (int end = call.to(); x < end; x++)")
+        .addStatement(invocation)
+        .endControlFlow()
+        .nextControlFlow("finally")
+        .addStatement("call.reached(x)")
+        .endControlFlow()
+        .build();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.cudakernel.processor.optimize;
+
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Stmt;
+import java.util.List;
+
+/** Drops the language's checks and the assertions. An explicit throw stays. */
+final class Unchecked {
+  private Unchecked() {}
+
+  static List<Stmt> apply(List<Stmt> statements) {
+    return statements.stream()
+        .filter(statement -> !isCheck(statement))
+        .map(statement -> statement.map(expr -> expr, Unchecked::apply))
+        .toList();
+  }
+
+  private static boolean isCheck(Stmt statement) {
+    return statement instanceof Stmt.CheckIndex
+        || (statement instanceof Stmt.Fault fault && fault.implicit())
+        || (statement instanceof Stmt.If branch && branch.condition() instanceof Expr.AssertionsOn);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.cudakernel.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.order.View;
+
+/**
+ * A slice in a device's own memory.
+ *
+ * @param <A> the array type, such as {@code float[]}
+ */
+public final class DeviceSlice<A> extends Slice<A> {
+  DeviceSlice(View<A> view, boolean owner) {
+    super(view, owner);
+  }
+
+  /** The device that holds it. */
+  public Device device() {
+    return Device.of(requireNonNull(view.device()));
+  }
+
+  @Override
+  public DeviceSlice<A> slice(long from, long to) {
+    return new DeviceSlice<>(view.slice(from, to), false);
+  }
+
+  @Override
+  public <B> DeviceSlice<B> reinterpret(Class<B> arrayType) {
+    return new DeviceSlice<>(view.reinterpret(ElementType.of(arrayType)), false);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.cudakernel.runtime;
+
+import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.PinnedMemory;
+import dev.cudakernel.runtime.internal.memory.Region;
+import dev.cudakernel.runtime.internal.order.View;
+import java.nio.ByteBuffer;
+
+/**
+ * A slice in host memory: either an array on the heap, or pinned memory.
+ *
+ * @param <A> the array type, such as {@code float[]}
+ */
+public final class HostSlice<A> extends Slice<A> {
+  HostSlice(View<A> view, boolean owner) {
+    super(view, owner);
+  }
+
+  /** Whether it came from {@link Device#allocatePinned}. */
+  public boolean isPinned() {
+    return !view.isOnHeap();
+  }
+
+  /**
+   * The array behind a heap slice. A view's elements start at {@link #arrayOffset}.
+   *
+   * @throws IllegalStateException if the slice is pinned or reinterpreted
+   */
+  public A array() {
+    view.requireOpen();
+    if (view.region().memory() instanceof ArrayMemory<?> memory
+        && view.isOnHeap()
+        && memory.type() == view.type()) {
+      return view.type().arrayType().cast(memory.array());
+    }
+    throw new IllegalStateException(
+        this + " has no array of its own. Use toArray(), or buffer() if it is pinned.");
+  }
+
+  /** The index in {@link #array} of this slice's first element. */
+  public int arrayOffset() {
+    return Math.toIntExact(view.region().offset() / view.type().size());
+  }
+
+  /**
+   * The bytes of a pinned slice, in native order, once all work that uses them is done. The buffer
+   * keeps the memory alive, even past {@link #close}. Later work is not ordered with accesses
+   * through it: call this method again after enqueuing any.
+   *
+   * @throws IllegalStateException if the slice is on the heap, or is over 2 GiB
+   */
+  public ByteBuffer buffer() {
+    view.requireOpen();
+    Region region = view.region();
+    if (!(region.memory() instanceof PinnedMemory memory)) {
+      throw new IllegalStateException(this + " has no buffer. Use array().");
+    }
+    if (region.bytes() > Integer.MAX_VALUE) {
+      throw new IllegalStateException(
+          this + " is too large for one buffer. Take the buffers of its views.");
+    }
+    view.awaitIdle();
+    view.awaitReadable();
+    return memory.buffer(region.offset(), (int) region.bytes());
+  }
+
+  @Override
+  public HostSlice<A> slice(long from, long to) {
+    return new HostSlice<>(view.slice(from, to), false);
+  }
+
+  @Override
+  public <B> HostSlice<B> reinterpret(Class<B> arrayType) {
+    return new HostSlice<>(view.reinterpret(ElementType.of(arrayType)), false);
+  }
+}

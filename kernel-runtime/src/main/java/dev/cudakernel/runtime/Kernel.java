@@ -1,0 +1,39 @@
+package dev.cudakernel.runtime;
+
+import java.util.Optional;
+
+/** A compiled kernel of either kind. Methods that take a device load the kernel on it. */
+public interface Kernel {
+  /** The class and method, such as {@code Blas.sum}. */
+  String name();
+
+  /** Loads the kernel now, so that the first launch on this device does not have to. */
+  void load(Device device);
+
+  /** The CUDA C that the kernel was translated to. */
+  String cudaSource();
+
+  /** The PTX, unless the kernel was built without NVRTC. */
+  Optional<String> ptx();
+
+  /**
+   * The {@code CUfunction} of the entry point that accepts any arguments.
+   *
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  long handle(Device device);
+
+  /**
+   * The registers that each thread uses, in a launch whose arguments do not alias.
+   *
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  int registers(Device device);
+
+  /**
+   * How many blocks of this size one multiprocessor can run at once.
+   *
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  int occupancy(Device device, int blockThreads, int dynamicSharedBytes);
+}

@@ -1,0 +1,24 @@
+package dev.cudakernel.runtime;
+
+/**
+ * A kernel did what throws in Java. The message names the kernel and the thread. The cause is the
+ * exception that Java throws, with the Java file and line on top of its stack trace. The launch's
+ * outputs are unspecified, and the device stays usable.
+ */
+public final class KernelFaultException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** The kernel's name. */
+  private final String kernel;
+
+  /** A fault of the named kernel. */
+  public KernelFaultException(String kernel, String message, Throwable cause) {
+    super(message, cause);
+    this.kernel = kernel;
+  }
+
+  /** The kernel that faulted, such as {@code Blas.sum}. */
+  public String kernel() {
+    return kernel;
+  }
+}

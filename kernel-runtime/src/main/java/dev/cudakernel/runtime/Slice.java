@@ -1,0 +1,156 @@
+package dev.cudakernel.runtime;
+
+import dev.cudakernel.runtime.internal.order.Transfers;
+import dev.cudakernel.runtime.internal.order.View;
+
+/**
+ * A run of elements that a kernel sees as an array.
+ *
+ * <p>Conflicting uses of the same elements (a write, and any other use) happen in the order of the
+ * calls, on whatever streams. Reading elements that a faulted launch may have written throws {@link
+ * KernelFaultException}, until they are overwritten.
+ *
+ * @param <A> the array type, such as {@code float[]}
+ */
+public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice, DeviceSlice {
+  final View<A> view;
+  private final boolean owner;
+
+  Slice(View<A> view, boolean owner) {
+    this.view = view;
+    this.owner = owner;
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<boolean[]> onHost(boolean[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<byte[]> onHost(byte[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<short[]> onHost(short[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<char[]> onHost(char[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<int[]> onHost(int[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<long[]> onHost(long[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<float[]> onHost(float[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static HostSlice<double[]> onHost(double[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** The number of elements, which may be zero. */
+  public final long length() {
+    return view.length();
+  }
+
+  /** Whether there are no elements. */
+  public final boolean isEmpty() {
+    return length() == 0;
+  }
+
+  /** Whether this is a {@link DeviceSlice}. */
+  public final boolean isOnDevice() {
+    return this instanceof DeviceSlice;
+  }
+
+  /** A view of the elements from {@code from} up to, but not including, {@code to}. */
+  public abstract Slice<A> slice(long from, long to);
+
+  /**
+   * A view of the same bytes as another type.
+   *
+   * @throws IllegalArgumentException unless they are a whole number of aligned elements of it
+   */
+  public abstract <B> Slice<B> reinterpret(Class<B> arrayType);
+
+  /** Copies an array of the same length into this slice, and returns when that is done. */
+  public final void copyFrom(A source) {
+    Transfers.copy(View.ofArray(source), view);
+  }
+
+  /** Copies a slice of the same length into this one, and returns when that is done. */
+  public final void copyFrom(Slice<A> source) {
+    Transfers.copy(source.view, view);
+  }
+
+  /** Copies this slice into an array of the same length, and returns when that is done. */
+  public final void copyTo(A target) {
+    Transfers.copy(view, View.ofArray(target));
+  }
+
+  /** Copies this slice into one of the same length, and returns when that is done. */
+  public final void copyTo(Slice<A> target) {
+    Transfers.copy(view, target.view);
+  }
+
+  /** Enqueues a copy into this slice. If either slice is on the heap, it waits for the copy. */
+  public final void copyFromAsync(Slice<A> source, CudaStream stream) {
+    stream.use(queue -> Transfers.copyOn(queue, source.view, view));
+  }
+
+  /** Enqueues a copy out of this slice. If either slice is on the heap, it waits for the copy. */
+  public final void copyToAsync(Slice<A> target, CudaStream stream) {
+    stream.use(queue -> Transfers.copyOn(queue, view, target.view));
+  }
+
+  /** A new array of the elements, once all that writes them is done. */
+  public final A toArray() {
+    view.requireOpen();
+    A array = view.type().newArray(length());
+    copyTo(array);
+    return array;
+  }
+
+  /**
+   * Sets every element, and returns when that is done.
+   *
+   * @param value an element, or any number that the element type holds exactly
+   */
+  public final void fill(Object value) {
+    Transfers.fill(view, value);
+  }
+
+  /** Enqueues a {@link #fill}. If this slice is on the heap, it waits for it. */
+  public final void fillAsync(Object value, CudaStream stream) {
+    stream.use(queue -> Transfers.fillOn(queue, view, value));
+  }
+
+  /**
+   * Ends this slice and its views. Its memory is freed once the work that uses it is done; this
+   * call does not wait for that. Closing a view, or closing twice, does nothing.
+   */
+  @Override
+  public final void close() {
+    if (owner) {
+      view.allocation().close();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return view.toString();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.cudakernel.runtime.internal.backend;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.cudakernel.runtime.KernelFaultException;
+import java.util.Arrays;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+
+/** Something that went wrong in a stream's work, and that later calls must throw. */
+public final class Failure {
+  private final Function<String, RuntimeException> exception;
+  private volatile boolean seen;
+
+  private Failure(Function<String, RuntimeException> exception) {
+    this.exception = exception;
+  }
+
+  /** A fault in one thread of a grid kernel. */
+  public static Failure inThread(String kernel, int[] block, int[] thread, Throwable cause) {
+    return fault(kernel, "in thread " + tuple(thread, 3) + " of block " + tuple(block, 3), cause);
+  }
+
+  /** A fault in one call of an index kernel. */
+  public static Failure atIndex(String kernel, int dimensions, int[] index, Throwable cause) {
+    return fault(kernel, "at index " + tuple(index, dimensions), cause);
+  }
+
+  public static Failure fault(String kernel, String where, Throwable cause) {
+    StackTraceElement[] frames = cause.getStackTrace();
+    String line =
+        frames.length == 0
+            ? ""
+            : " (" + frames[0].getFileName() + ":" + frames[0].getLineNumber() + ")";
+    String message = "Kernel " + kernel + " faulted " + where + ": " + cause + line;
+    return new Failure(note -> new KernelFaultException(kernel, message + note, cause));
+  }
+
+  public static Failure ofHostFunction(Throwable cause) {
+    return new Failure(note -> new CompletionException("A host function threw " + cause, cause));
+  }
+
+  private static String tuple(int[] values, int count) {
+    String text =
+        Arrays.stream(values, 0, count).mapToObj(Integer::toString).collect(joining(", "));
+    return count == 1 ? text : "(" + text + ")";
+  }
+
+  /** Whether some call has thrown it. */
+  public boolean isSeen() {
+    return seen;
+  }
+
+  /** A new exception each time, so that each has its caller's stack and can suppress another. */
+  public RuntimeException toException() {
+    seen = true;
+    return exception.apply("");
+  }
+
+  public RuntimeException toSpoiledReadException() {
+    seen = true;
+    return exception.apply(
+        ". The elements being read depend on that launch. Overwrite them first, with fill or"
+            + " copyFrom.");
+  }
+}

@@ -1,0 +1,122 @@
+package dev.cudakernel.runtime.internal.backend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cudakernel.internal.DescriptorFormat;
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.runtime.spi.CpuCall;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel as it was built: its descriptor, its resources and its Java method. */
+public final class KernelCode {
+  /** The generated side. */
+  public interface Launcher {
+    @Nullable InputStream open(String name);
+
+    void run(CpuCall call) throws Throwable;
+
+    /** A class that was generated with the kernel, and so shares its loader. */
+    Class<?> type();
+  }
+
+  private static final String REBUILD =
+      " Rebuild its class with javac and kernel-processor, and package the resources that they"
+          + " leave beside the classes.";
+
+  private final Launcher launcher;
+  private final KernelFiles files;
+  private final KernelDescriptor descriptor;
+  private final long assertions;
+
+  private KernelCode(Launcher launcher, int format, KernelFiles files) {
+    this.launcher = launcher;
+    this.files = files;
+    try {
+      DescriptorFormat.requireKnownFormat(format);
+      this.descriptor = DescriptorFormat.read(new String(resource(files.descriptor()), UTF_8));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalStateException(
+          "Kernel " + files.stem() + " cannot be loaded: " + e.getMessage() + ".", e);
+    }
+    this.assertions = enabledAssertions(descriptor.assertions(), launcher.type());
+  }
+
+  private static long enabledAssertions(List<String> classes, Class<?> launcher) {
+    long mask = 0;
+    for (int i = 0; i < classes.size(); i++) {
+      Class<?> owner;
+      try {
+        owner = Class.forName(classes.get(i), false, launcher.getClassLoader());
+      } catch (ClassNotFoundException e) {
+        // A GPU needs no helper's class, so it may have been relocated or left out.
+        owner = launcher;
+      }
+      mask |= owner.desiredAssertionStatus() ? 1L << i : 0;
+    }
+    return mask;
+  }
+
+  /** One bit for each of the descriptor's classes: whether it has assertions on. */
+  public long assertions() {
+    return assertions;
+  }
+
+  public static KernelCode read(
+      Launcher launcher, int format, String stem, int indices, String... types) {
+    KernelCode code = new KernelCode(launcher, format, new KernelFiles(stem));
+    List<String> described =
+        code.descriptor.parameters().stream().map(KernelDescriptor.Parameter::type).toList();
+    if (code.descriptor.indices() != indices || !described.equals(List.of(types))) {
+      throw new IllegalStateException(
+          "The launcher and the resources of kernel "
+              + stem
+              + " come from different builds."
+              + REBUILD);
+    }
+    return code;
+  }
+
+  public KernelDescriptor descriptor() {
+    return descriptor;
+  }
+
+  public Launcher launcher() {
+    return launcher;
+  }
+
+  public KernelFiles files() {
+    return files;
+  }
+
+  public String source() {
+    return new String(resource(files.source()), UTF_8);
+  }
+
+  public Optional<String> ptx() {
+    return descriptor.build().ptx() == 0
+        ? Optional.empty()
+        : Optional.of(new String(resource(files.ptx()), UTF_8));
+  }
+
+  public byte[] cubin(int architecture) {
+    return resource(files.cubin(architecture));
+  }
+
+  private byte[] resource(String name) {
+    try (InputStream in = launcher.open(name)) {
+      if (in == null) {
+        throw new IllegalStateException(
+            "The resource " + name + " of kernel " + files.stem() + " is missing." + REBUILD);
+      }
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException("The resource " + name + " cannot be read.", e);
+    }
+  }
+}

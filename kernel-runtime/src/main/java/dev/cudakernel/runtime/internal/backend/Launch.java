@@ -1,0 +1,28 @@
+package dev.cudakernel.runtime.internal.backend;
+
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.internal.memory.Region;
+
+/** A launch that has passed every check. It is a view of reused state, and must not be kept. */
+public interface Launch {
+  KernelCode code();
+
+  LoadedKernel kernel();
+
+  /** The grid of a grid kernel, or the range of an index kernel. No side is zero. */
+  Dim3 size();
+
+  /** The block of a grid kernel. */
+  Dim3 blockDim();
+
+  int dynamicSharedBytes();
+
+  /** Whether an array that is written is also passed for another parameter. */
+  boolean isAliased();
+
+  /** The bits of a primitive argument, in the low end. */
+  long bits(int position);
+
+  /** An array argument. */
+  Region region(int position);
+}

@@ -1,0 +1,14 @@
+package dev.cudakernel.runtime.internal.backend;
+
+/** A point in a back end's stream. Any thread may use it until it is released. */
+public interface Signal {
+  boolean hasFired();
+
+  /** Blocks, and ignores interrupts as the driver does. */
+  void await();
+
+  /** Both signals are timed and have fired. */
+  long nanosSince(Signal start);
+
+  void release();
+}

@@ -1,0 +1,64 @@
+package dev.cudakernel.runtime.internal.cpu;
+
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.HostCopy;
+import dev.cudakernel.runtime.internal.memory.Region;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Phaser;
+
+/** What the threads of one block share. */
+final class Block {
+  final int[] index = new int[3];
+  private final Phaser barrier;
+  private final List<Object> shared = new ArrayList<>();
+
+  Block(Dim3 gridDim, long number, int threads) {
+    locate(number, gridDim, index);
+    barrier = new Phaser(threads);
+  }
+
+  /** Splits a running number into coordinates, with x varying fastest. */
+  static void locate(long number, Dim3 size, int[] coordinates) {
+    coordinates[0] = (int) (number % size.x());
+    coordinates[1] = (int) (number / size.x() % size.y());
+    coordinates[2] = (int) (number / size.x() / size.y());
+  }
+
+  void sync() {
+    barrier.arriveAndAwaitAdvance();
+  }
+
+  /** A thread that has returned takes no part in later barriers. */
+  void leave() {
+    barrier.arriveAndDeregister();
+  }
+
+  /** Shared arrays are declared at the kernel's top level, so all threads count them alike. */
+  synchronized <A> A shared(int ordinal, Class<A> arrayType, int... lengths) {
+    if (ordinal == shared.size()) {
+      shared.add(garbage(arrayType, lengths, 0));
+    }
+    return arrayType.cast(shared.get(ordinal));
+  }
+
+  /** Not zeros, so that a kernel which counts on them fails here as it would on a GPU. */
+  private static Object garbage(Class<?> arrayType, int[] lengths, int depth) {
+    if (depth < lengths.length - 1) {
+      Class<?> rowType = arrayType.getComponentType();
+      Object[] rows = (Object[]) Array.newInstance(rowType, lengths[depth]);
+      Arrays.setAll(rows, i -> garbage(rowType, lengths, depth + 1));
+      return rows;
+    }
+    ElementType<?> type = ElementType.of(arrayType);
+    ArrayMemory<?> memory = ArrayMemory.allocate(type, lengths[depth]);
+    byte[] element = new byte[type.size()];
+    Arrays.fill(element, (byte) 0x7F);
+    HostCopy.fill(new Region(memory, type, 0, lengths[depth]), element);
+    return memory.array();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.cudakernel.runtime.internal.cpu;
+
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.KernelThread;
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.internal.Background;
+import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.backend.KernelCode;
+import dev.cudakernel.runtime.internal.backend.Launch;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One launch on the CPU device, and its first fault. */
+final class CpuLaunch {
+  final KernelCode code;
+  final Dim3 size;
+  final Dim3 blockDim;
+  final CpuArguments arguments;
+  private final AtomicReference<@Nullable Failure> fault = new AtomicReference<>();
+
+  CpuLaunch(Launch launch) {
+    code = launch.code();
+    size = launch.size();
+    blockDim = launch.blockDim();
+    arguments = new CpuArguments(launch);
+  }
+
+  @Nullable Failure run() {
+    KernelDescriptor descriptor = code.descriptor();
+    // Only these kernels hold a loop that may wait for another thread.
+    int watched = descriptor.cooperative() ? 1 : 0;
+    KernelThread.countWatchedLaunches(watched);
+    try {
+      arguments.copyIn();
+      if (descriptor.indices() > 0) {
+        IndexRows.run(this);
+      } else {
+        Grid.run(this);
+      }
+      arguments.copyBack();
+    } catch (RuntimeException | Error e) {
+      fail(Failure.fault(descriptor.name(), "while the CPU device set it up", e));
+    } finally {
+      KernelThread.countWatchedLaunches(-watched);
+    }
+    return fault.get();
+  }
+
+  boolean hasFaulted() {
+    return fault.get() != null;
+  }
+
+  void fail(Failure failure) {
+    fault.compareAndSet(null, failure);
+  }
+
+  /** Runs a task on this thread and on {@code count - 1} others, and waits for all of them. */
+  static void inParallel(long count, Runnable task) {
+    CompletableFuture<?>[] others = new CompletableFuture<?>[(int) count - 1];
+    Arrays.setAll(others, i -> CompletableFuture.runAsync(task, Background.THREADS));
+    try {
+      task.run();
+    } finally {
+      CompletableFuture.allOf(others).join();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.cudakernel.runtime.internal.cpu;
+
+import dev.cudakernel.Gpu;
+import dev.cudakernel.internal.KernelThread;
+import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.spi.CpuCall;
+import java.util.Arrays;
+import java.util.function.Predicate;
+
+/** A JVM thread while it works for a launch. */
+abstract class CpuThread extends KernelThread implements CpuCall {
+  /** Often enough that a spinning virtual thread soon frees its carrier. */
+  private static final int CHECKPOINTS_PER_YIELD = 16;
+
+  final CpuLaunch launch;
+  private int checkpoints;
+
+  CpuThread(CpuLaunch launch) {
+    this.launch = launch;
+  }
+
+  /** Unwinds a thread whose launch has faulted elsewhere. */
+  private static final class Exit extends Error {
+    private static final long serialVersionUID = 1;
+
+    Exit() {
+      super(null, null, false, false);
+    }
+  }
+
+  abstract Failure describe(String kernel, Throwable cause);
+
+  final void callKernel() {
+    try {
+      launch.code.launcher().run(this);
+    } catch (Throwable e) {
+      if (!launch.hasFaulted()) {
+        launch.fail(describe(launch.code.descriptor().name(), withUserFrameOnTop(e)));
+      }
+    }
+  }
+
+  /** A GPU knows nothing of the frames inside the JDK and the intrinsics, so neither does this. */
+  private static Throwable withUserFrameOnTop(Throwable thrown) {
+    String intrinsics = Gpu.class.getPackageName();
+    Predicate<StackTraceElement> isLibrary =
+        frame -> {
+          String name = frame.getClassName();
+          return "java.base".equals(frame.getModuleName())
+              || (name.lastIndexOf('.') == intrinsics.length() && name.startsWith(intrinsics))
+              || name.startsWith(KernelThread.class.getPackageName())
+              || name.startsWith(CpuThread.class.getPackageName());
+        };
+    thrown.setStackTrace(
+        Arrays.stream(thrown.getStackTrace())
+            .dropWhile(isLibrary)
+            .toArray(StackTraceElement[]::new));
+    return thrown;
+  }
+
+  final void exitIfFaulted() {
+    if (launch.hasFaulted()) {
+      throw new Exit();
+    }
+  }
+
+  @Override
+  @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are never preempted.
+  protected final void onCheckpoint() {
+    exitIfFaulted();
+    if (++checkpoints % CHECKPOINTS_PER_YIELD == 0) {
+      Thread.yield();
+    }
+  }
+
+  @Override
+  public final Object argument(int position) {
+    return launch.arguments.get(position);
+  }
+
+  @Override
+  public int from() {
+    return 0;
+  }
+
+  @Override
+  public int to() {
+    return 0;
+  }
+
+  @Override
+  public int y() {
+    return 0;
+  }
+
+  @Override
+  public int z() {
+    return 0;
+  }
+
+  @Override
+  public void reached(int x) {}
+}

@@ -1,0 +1,34 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import com.sun.jna.Callback;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+
+/** The calls of cuda.h that JCuda lacks or gets wrong. Handles and addresses are longs. */
+final class DriverExtras {
+  private DriverExtras() {}
+
+  static void register(NativeLibrary driver) {
+    Native.register(DriverExtras.class, driver);
+  }
+
+  /** A {@code CUhostFn}. Public, because JNA calls it by reflection. */
+  public interface HostFunction extends Callback {
+    void invoke(long userData);
+  }
+
+  /** Bound here too, so that a launch needs no lambda to catch JCuda's exceptions. */
+  static native int cuCtxSetCurrent(long context);
+
+  static native int cuLaunchKernelEx(long config, long function, long parameters, long extra);
+
+  /** JCuda's frees the callback after one call. */
+  static native int cuLaunchHostFunc(long stream, HostFunction function, long userData);
+
+  /** JCuda's wraps the block in a buffer, which cannot pass 2 GiB. */
+  static native int cuMemHostAlloc(long[] address, long bytes, int flags);
+
+  static native int cuMemFreeHost(long address);
+
+  static native int cuMemPoolSetAttribute(long pool, int attribute, long[] value);
+}

@@ -1,0 +1,127 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
+import dev.cudakernel.nvrtc.internal.UserCache;
+import dev.cudakernel.runtime.CudaException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.jar.JarFile;
+import jcuda.JCudaVersion;
+import jcuda.LibUtils;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the driver, and loads both bindings to it. */
+public final class DriverLoader {
+  private static final String NO_DRIVER = "no NVIDIA driver is installed";
+  private static final String NO_CARD = "the NVIDIA driver finds no GPU";
+  private static final int STUB_LIBRARY = 34;
+
+  private static boolean loaded;
+
+  private DriverLoader() {}
+
+  /** Empty if there is a GPU, and also if the driver fails in any way but having none. */
+  public static Optional<String> whyThereIsNoGpu() {
+    NativeLibrary driver = driver();
+    if (driver == null) {
+      return Optional.of(NO_DRIVER);
+    }
+    return switch (driver.getFunction("cuInit").invokeInt(new Object[] {0})) {
+      case STUB_LIBRARY -> Optional.of(NO_DRIVER);
+      case CUresult.CUDA_ERROR_NO_DEVICE -> Optional.of(NO_CARD);
+      default -> Optional.empty();
+    };
+  }
+
+  private static @Nullable NativeLibrary driver() {
+    String system = System.getProperty("os.name");
+    if (!system.startsWith("Linux") && !system.startsWith("Windows")) {
+      return null;
+    }
+    // Outside the try: if JNA itself cannot load, that says nothing about the driver.
+    NativeLibrary.getProcess();
+    try {
+      return NativeLibrary.getInstance(Platform.isWindows() ? "nvcuda" : "libcuda.so.1");
+    } catch (UnsatisfiedLinkError e) {
+      return null;
+    }
+  }
+
+  static synchronized void load() {
+    if (loaded) {
+      return;
+    }
+    Optional<String> absence = whyThereIsNoGpu();
+    if (absence.isPresent()) {
+      throw new CudaException(
+          "cuInit",
+          CUresult.CUDA_ERROR_NO_DEVICE,
+          "A GPU was asked for, but "
+              + absence.get()
+              + ". Check that nvidia-smi lists one, or set -Dcudakernel.device=cpu.",
+          null);
+    }
+    try {
+      DriverExtras.register(requireNonNull(driver()));
+      loadJCuda();
+    } catch (LinkageError | IOException e) {
+      throw new CudaException(
+          "cuInit",
+          CUresult.CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
+          "The driver is installed, but cannot be bound: "
+              + e.getMessage()
+              + " A GPU needs Linux or Windows on x86-64, JCuda's natives on the class path, and a"
+              + " driver for CUDA 12 or newer. To do without one, set -Dcudakernel.device=cpu.",
+          e);
+    }
+    Status.call("cuInit", () -> JCudaDriver.cuInit(0));
+    loaded = true;
+  }
+
+  /**
+   * JCuda loads whatever file has its library's name in java.io.tmpdir, where another user can
+   * plant one and another JVM may be halfway through writing one. So it is shown the user's cache
+   * instead.
+   */
+  private static void loadJCuda() throws IOException {
+    String library = LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get());
+    Path folder = unpack("/lib/" + System.mapLibraryName(library));
+    String temporary = System.setProperty("java.io.tmpdir", folder.toString());
+    try {
+      MethodHandles.lookup().ensureInitialized(JCudaDriver.class);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("JCudaDriver is not accessible.", e);
+    } finally {
+      System.setProperty("java.io.tmpdir", temporary);
+    }
+  }
+
+  private static Path unpack(String resource) throws IOException {
+    UserCache cache = UserCache.open();
+    URL url = LibUtils.class.getResource(resource);
+    if (url == null) {
+      // JCuda may still find its library on java.library.path.
+      return cache.resolve("jcuda");
+    }
+    if (url.openConnection() instanceof JarURLConnection connection) {
+      connection.setUseCaches(false);
+      try (JarFile jar = connection.getJarFile()) {
+        return cache.unpack("jcuda", jar, List.of(jar.getJarEntry(connection.getEntryName())));
+      }
+    }
+    try (InputStream content = url.openStream()) {
+      return requireNonNull(cache.write("jcuda" + resource, content.readAllBytes()).getParent());
+    }
+  }
+}

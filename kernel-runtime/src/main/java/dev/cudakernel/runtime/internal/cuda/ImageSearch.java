@@ -1,0 +1,137 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cudakernel.internal.KernelDescriptor.Build;
+import dev.cudakernel.nvrtc.Nvrtc;
+import dev.cudakernel.nvrtc.NvrtcException;
+import dev.cudakernel.runtime.CudaException;
+import dev.cudakernel.runtime.internal.backend.KernelCode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import jcuda.driver.CUresult;
+
+/** Offers a kernel to the driver in each form that could fit, from the cheapest to the dearest. */
+final class ImageSearch {
+  private final KernelCode code;
+  private final int architecture;
+  private final ToIntFunction<byte[]> driver;
+  private final List<String> refusals = new ArrayList<>();
+
+  /**
+   * Prepares a search.
+   *
+   * @param driver loads an image, and returns its status
+   */
+  ImageSearch(KernelCode code, int architecture, ToIntFunction<byte[]> driver) {
+    this.code = code;
+    this.architecture = architecture;
+    this.driver = driver;
+  }
+
+  void load() {
+    if (loadCubin() || loadPtx()) {
+      return;
+    }
+    ImageCache cache =
+        new ImageCache(code.source(), code.descriptor().build().options(), architecture);
+    Optional<byte[]> cached = cache.read();
+    if (cached.isPresent() && offer("the cached build", cached.get())) {
+      return;
+    }
+    byte[] image = compile();
+    if (!offer("what NVRTC compiled here", image)) {
+      throw failure();
+    }
+    cache.write(image);
+  }
+
+  /** Machine code runs on its own architecture and on later ones of the same major version. */
+  private boolean loadCubin() {
+    return code.descriptor().build().cubins().stream()
+        .filter(built -> built / 10 == architecture / 10 && built <= architecture)
+        .max(Comparator.naturalOrder())
+        .map(built -> offer("its cubin for sm_" + built, code.cubin(built)))
+        .orElse(false);
+  }
+
+  private boolean loadPtx() {
+    Build build = code.descriptor().build();
+    if (build.ptx() == 0 || build.ptx() > architecture) {
+      refusals.add(
+          build.ptx() == 0 ? "it was built without NVRTC" : "its PTX needs sm_" + build.ptx());
+      return false;
+    }
+    return offer("its PTX", terminated(code.ptx().orElseThrow()));
+  }
+
+  private byte[] compile() {
+    try {
+      Nvrtc nvrtc = findNvrtc().orElse(null);
+      if (nvrtc == null) {
+        refusals.add("this machine has no NVRTC to compile its source");
+        throw failure();
+      }
+      String file = code.files().source();
+      List<String> options = code.descriptor().build().options();
+      // Machine code where possible, since this NVRTC's PTX may be too new for the driver as well.
+      int target =
+          nvrtc.architectures().stream()
+              .filter(known -> known <= architecture)
+              .max(Comparator.naturalOrder())
+              .orElse(architecture);
+      return target == architecture
+          ? nvrtc.toCubin(file, code.source(), target, options)
+          : terminated(nvrtc.toPtx(file, code.source(), target, options));
+    } catch (NvrtcException e) {
+      refusals.add("NVRTC failed: " + e.getMessage());
+      throw failure();
+    }
+  }
+
+  private Optional<Nvrtc> findNvrtc() throws NvrtcException {
+    String setting = System.getProperty("cudakernel.nvrtc", "auto");
+    return switch (setting) {
+      case "off" -> Optional.empty();
+      case "auto", "require", "" -> Nvrtc.find(code.launcher().type().getClassLoader());
+      default -> Optional.of(Nvrtc.in(Path.of(setting)));
+    };
+  }
+
+  private boolean offer(String what, byte[] image) {
+    int status = driver.applyAsInt(image);
+    switch (status) {
+      case CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+          CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU,
+          CUresult.CUDA_ERROR_INVALID_IMAGE,
+          CUresult.CUDA_ERROR_INVALID_PTX,
+          CUresult.CUDA_ERROR_JIT_COMPILER_NOT_FOUND,
+          CUresult.CUDA_ERROR_JIT_COMPILATION_DISABLED ->
+          refusals.add("the driver refuses " + what + " with " + CUresult.stringFor(status));
+      default -> Status.check("cuModuleLoadData", status);
+    }
+    return status == CUresult.CUDA_SUCCESS;
+  }
+
+  private static byte[] terminated(String ptx) {
+    return (ptx + '\0').getBytes(UTF_8);
+  }
+
+  private CudaException failure() {
+    return Status.failure(
+        "cuModuleLoadData",
+        CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU,
+        "Kernel "
+            + code.descriptor().name()
+            + " cannot run on this GPU: "
+            + String.join("; ", refusals)
+            + ". Build it with NVRTC and -Acudakernel.arch=sm_"
+            + architecture
+            + ", update the driver, or install NVRTC here and name its folder in"
+            + " -Dcudakernel.nvrtc.");
+  }
+}

@@ -1,0 +1,99 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_NUM_REGS;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
+
+import dev.cudakernel.internal.KernelDescriptor.Entry;
+import dev.cudakernel.runtime.internal.backend.KernelCode;
+import dev.cudakernel.runtime.internal.backend.LoadedKernel;
+import java.util.List;
+import jcuda.driver.CUmodule;
+import jcuda.driver.JCudaDriver;
+
+/** A kernel's module on one GPU, with its entry variants. */
+final class KernelModule implements LoadedKernel {
+  private final Context context;
+  private final Handles.Function unaliased;
+  private final Handles.Function general;
+  private final int maxBlockThreads;
+
+  private KernelModule(Context context, CUmodule module, List<Entry> entries, int maxSharedBytes) {
+    this.context = context;
+    List<Handles.Function> functions =
+        entries.stream().map(entry -> function(context, module, entry, maxSharedBytes)).toList();
+    this.unaliased = functions.get(0);
+    this.general = functions.get(functions.size() - 1);
+    this.maxBlockThreads =
+        functions.stream()
+            .mapToInt(
+                function -> attribute(context, function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK))
+            .min()
+            .orElseThrow();
+  }
+
+  static KernelModule load(Context context, KernelCode code, int architecture, int maxSharedBytes) {
+    CUmodule module = new CUmodule();
+    new ImageSearch(
+            code,
+            architecture,
+            image -> context.status(() -> JCudaDriver.cuModuleLoadData(module, image)))
+        .load();
+    return new KernelModule(context, module, code.descriptor().entries(), maxSharedBytes);
+  }
+
+  private static Handles.Function function(
+      Context context, CUmodule module, Entry entry, int maxSharedBytes) {
+    Handles.Function function = new Handles.Function();
+    context.call(
+        "cuModuleGetFunction",
+        () -> JCudaDriver.cuModuleGetFunction(function, module, entry.symbol()));
+    // Without this, a block gets at most 48 KB.
+    int dynamic =
+        maxSharedBytes - attribute(context, function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    context.call(
+        "cuFuncSetAttribute",
+        () ->
+            JCudaDriver.cuFuncSetAttribute(
+                function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, dynamic));
+    return function;
+  }
+
+  private static int attribute(Context context, Handles.Function function, int attribute) {
+    int[] value = new int[1];
+    context.call(
+        "cuFuncGetAttribute", () -> JCudaDriver.cuFuncGetAttribute(value, attribute, function));
+    return value[0];
+  }
+
+  long entry(boolean aliased) {
+    return (aliased ? general : unaliased).value();
+  }
+
+  @Override
+  public int maxBlockThreads() {
+    return maxBlockThreads;
+  }
+
+  @Override
+  public long handle() {
+    return general.value();
+  }
+
+  @Override
+  public int registers() {
+    return attribute(context, unaliased, CU_FUNC_ATTRIBUTE_NUM_REGS);
+  }
+
+  @Override
+  public int occupancy(int blockThreads, int dynamicSharedBytes) {
+    int[] blocks = new int[1];
+    context.call(
+        "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+        () ->
+            JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                blocks, unaliased, blockThreads, dynamicSharedBytes));
+    return blocks[0];
+  }
+}

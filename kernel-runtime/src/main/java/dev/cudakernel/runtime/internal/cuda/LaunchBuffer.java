@@ -1,0 +1,149 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.internal.memory.Region;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * One stream's native {@code CUlaunchConfig} and kernel parameters, rewritten for each launch.
+ * docs/formats.md gives the order of the parameters.
+ */
+final class LaunchBuffer {
+  private static final int GRID = 0;
+  private static final int BLOCK = 12;
+  private static final int SHARED_BYTES = 24;
+  private static final int STREAM = 32;
+  private static final int CONFIG_BYTES = 56;
+
+  /** A method has at most 255 parameters, an array takes two, and a few are our own. */
+  private static final int MAX_PARAMETERS = 2 * 255 + 7;
+
+  private static final int POINTERS = CONFIG_BYTES;
+  private static final int VALUES = POINTERS + 8 * MAX_PARAMETERS;
+
+  /** CUDA's limit on all parameters together, with room to give each eight bytes. */
+  private static final int VALUE_BYTES = 4096 + 8 * MAX_PARAMETERS;
+
+  private static final int MAX_GRID_HEIGHT = 65535;
+  private static final int MAX_BLOCK_DEPTH = 64;
+
+  /** Wide enough for full memory transactions, and leaves rows to share cache lines. */
+  private static final int INDEX_BLOCK_WIDTH = 64;
+
+  private final Context context;
+  private final Memory memory = new Memory(VALUES + VALUE_BYTES);
+  private final long address = Pointer.nativeValue(memory);
+  private final ByteBuffer bytes =
+      memory.getByteBuffer(0, memory.size()).order(ByteOrder.nativeOrder());
+  private int count;
+  private int nextValue;
+
+  LaunchBuffer(Context context, long stream) {
+    this.context = context;
+    memory.clear();
+    bytes.putLong(STREAM, stream);
+  }
+
+  /** Enqueues a launch. {@code faultSlot} is 0 for a kernel that cannot fault. */
+  void launch(Launch launch, long faultSlot) {
+    bytes.putInt(SHARED_BYTES, launch.dynamicSharedBytes());
+    if (launch.code().descriptor().indices() > 0) {
+      launchOverRange(launch, faultSlot);
+      return;
+    }
+    Dim3 grid = launch.size();
+    Dim3 block = launch.blockDim();
+    putSize(GRID, grid.x(), grid.y(), grid.z());
+    putSize(BLOCK, block.x(), block.y(), block.z());
+    begin(launch, faultSlot);
+    finish(launch);
+  }
+
+  /** A range that is too high or deep for one grid takes several, each with its own origin. */
+  private void launchOverRange(Launch launch, long faultSlot) {
+    int indices = launch.code().descriptor().indices();
+    Dim3 range = launch.size();
+    long threads = KernelDescriptor.INDEX_BLOCK_THREADS;
+    long narrow = side(range.x(), INDEX_BLOCK_WIDTH);
+    long height = side(range.y(), threads / narrow);
+    long depth = side(range.z(), Math.min(MAX_BLOCK_DEPTH, threads / narrow / height));
+    long width = indices == 1 ? threads : side(range.x(), threads / height / depth);
+    putSize(BLOCK, width, height, depth);
+    for (long z = 0; z < range.z(); z += depth * MAX_GRID_HEIGHT) {
+      for (long y = 0; y < range.y(); y += height * MAX_GRID_HEIGHT) {
+        putSize(
+            GRID,
+            blocks(range.x(), width),
+            Math.min(MAX_GRID_HEIGHT, blocks(range.y() - y, height)),
+            Math.min(MAX_GRID_HEIGHT, blocks(range.z() - z, depth)));
+        begin(launch, faultSlot);
+        add(range.x());
+        if (indices > 1) {
+          add(y);
+          add(range.y());
+        }
+        if (indices > 2) {
+          add(z);
+          add(range.z());
+        }
+        finish(launch);
+      }
+    }
+  }
+
+  /** The least power of two that covers {@code size}, up to a limit. */
+  private static long side(long size, long limit) {
+    return Math.min(limit, Long.highestOneBit(2 * size - 1));
+  }
+
+  private static long blocks(long size, long side) {
+    return (size + side - 1) / side;
+  }
+
+  private void putSize(int offset, long x, long y, long z) {
+    bytes.putInt(offset, (int) x).putInt(offset + 4, (int) y).putInt(offset + 8, (int) z);
+  }
+
+  private void begin(Launch launch, long faultSlot) {
+    count = 0;
+    nextValue = VALUES;
+    if (faultSlot != 0) {
+      add(faultSlot);
+    }
+    if (!launch.code().descriptor().assertions().isEmpty()) {
+      add(launch.code().assertions());
+    }
+  }
+
+  /** The driver reads as many of the low bytes as the parameter has. */
+  private void add(long value) {
+    bytes.putLong(POINTERS + 8 * count++, address + nextValue);
+    bytes.putLong(nextValue, value);
+    nextValue += 8;
+  }
+
+  private void finish(Launch launch) {
+    List<Parameter> parameters = launch.code().descriptor().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).isArray()) {
+        Region region = launch.region(i);
+        add(Addressable.of(region));
+        add(region.length());
+      } else {
+        add(launch.bits(i));
+      }
+    }
+    long function = ((KernelModule) launch.kernel()).entry(launch.isAliased());
+    context.makeCurrent();
+    Status.check(
+        "cuLaunchKernelEx",
+        DriverExtras.cuLaunchKernelEx(address, function, address + POINTERS, 0));
+  }
+}

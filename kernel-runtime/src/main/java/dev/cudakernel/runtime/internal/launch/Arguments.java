@@ -1,0 +1,154 @@
+package dev.cudakernel.runtime.internal.launch;
+
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.View;
+import dev.cudakernel.runtime.internal.order.WorkQueue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of one launch. It is reused, so that a launch allocates nothing. */
+final class Arguments {
+  /** For a primitive, its class; for an array, its view. */
+  private final List<@Nullable Object> values = new ArrayList<>();
+
+  private long[] bits = new long[8];
+
+  void add(@Nullable Object value, long valueBits) {
+    if (values.size() == bits.length) {
+      bits = Arrays.copyOf(bits, 2 * bits.length);
+    }
+    bits[values.size()] = valueBits;
+    values.add(value);
+  }
+
+  void clear() {
+    values.clear();
+  }
+
+  int size() {
+    return values.size();
+  }
+
+  long bits(int position) {
+    return bits[position];
+  }
+
+  /** Null unless the argument is an array. */
+  @Nullable View<?> view(int position) {
+    return values.get(position) instanceof View<?> view ? view : null;
+  }
+
+  void replace(int position, View<?> view) {
+    values.set(position, view);
+  }
+
+  /** javac has checked generated callers, but not raw types or hand-written arguments. */
+  void requireMatch(KernelDescriptor kernel) {
+    List<Parameter> parameters = kernel.parameters();
+    if (parameters.size() != size()) {
+      throw new IllegalArgumentException(
+          "Kernel "
+              + kernel.name()
+              + " takes "
+              + parameters.size()
+              + " arguments, but got "
+              + size()
+              + ". Pass its own Arguments record.");
+    }
+    for (int i = 0; i < size(); i++) {
+      Parameter parameter = parameters.get(i);
+      Object value = values.get(i);
+      if (value == null) {
+        throw refusal(
+            kernel, i, "is null. Pass an empty array or slice for one that is not needed.");
+      }
+      View<?> view = view(i);
+      String type =
+          view != null
+              ? view.type().name()
+              : (value instanceof Class<?> primitive ? primitive : value.getClass()).getName();
+      if (!type.equals(parameter.type())) {
+        throw refusal(kernel, i, "must be a " + parameter.type() + ", but is a " + type + ".");
+      }
+      if (view != null) {
+        view.requireOpen();
+        if (view.length() > Integer.MAX_VALUE) {
+          throw refusal(
+              kernel,
+              i,
+              "has "
+                  + view.length()
+                  + " elements, but an array has at most "
+                  + Integer.MAX_VALUE
+                  + ". Launch on views of it.");
+        }
+      }
+    }
+  }
+
+  /** Whether a written array is passed twice. Any other overlap with one has no meaning in Java. */
+  boolean findAliasing(KernelDescriptor kernel) {
+    List<Parameter> parameters = kernel.parameters();
+    boolean aliased = false;
+    for (int i = 0; i < size(); i++) {
+      View<?> written = parameters.get(i).written() ? view(i) : null;
+      for (int j = 0; written != null && j < size(); j++) {
+        View<?> other = j == i ? null : view(j);
+        if (other != null && other.region().overlaps(written.region())) {
+          if (!other.region().isSameAs(written.region())) {
+            throw refusal(
+                kernel,
+                i,
+                "is written, and partly overlaps '"
+                    + parameters.get(j).name()
+                    + "' or has another type. Pass the same view for both, or copy one.");
+          }
+          aliased = true;
+        }
+      }
+    }
+    return aliased;
+  }
+
+  /** The one device that the stream and the slices belong to, or null if nothing names one. */
+  @Nullable DeviceContext device(KernelDescriptor kernel, @Nullable WorkQueue queue) {
+    DeviceContext device = queue == null ? null : queue.device();
+    for (int i = 0; i < size(); i++) {
+      View<?> view = view(i);
+      if (view != null && !view.isOnHeap()) {
+        if (device != null && device != view.device()) {
+          throw refusal(
+              kernel,
+              i,
+              "is " + view + ", but the launch is on " + device + ". Copy it there with copyFrom.");
+        }
+        device = view.device();
+      }
+    }
+    return device;
+  }
+
+  boolean touchesHeap() {
+    for (int i = 0; i < size(); i++) {
+      View<?> view = view(i);
+      if (view != null && view.isOnHeap()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static IllegalArgumentException refusal(KernelDescriptor kernel, int i, String problem) {
+    return new IllegalArgumentException(
+        "Argument '"
+            + kernel.parameters().get(i).name()
+            + "' of kernel "
+            + kernel.name()
+            + " "
+            + problem);
+  }
+}

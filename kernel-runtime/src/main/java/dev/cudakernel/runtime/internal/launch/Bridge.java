@@ -1,0 +1,38 @@
+package dev.cudakernel.runtime.internal.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.CudaStream;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.Slice;
+import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.View;
+import dev.cudakernel.runtime.internal.order.WorkQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches the insides of the public types, which have no public accessors for them. */
+public abstract class Bridge {
+  private static volatile @Nullable Bridge instance;
+
+  protected static void install(Bridge bridge) {
+    instance = bridge;
+  }
+
+  public static Bridge get() {
+    if (instance == null) {
+      try {
+        Class.forName(Slice.class.getPackageName() + ".PublicBridge");
+      } catch (ClassNotFoundException e) {
+        throw new IllegalStateException(
+            "kernel-runtime is incomplete. Keep all of its classes when you shrink a jar.", e);
+      }
+    }
+    return requireNonNull(instance);
+  }
+
+  public abstract View<?> view(Slice<?> slice);
+
+  public abstract WorkQueue queue(CudaStream stream);
+
+  public abstract DeviceContext context(Device device);
+}

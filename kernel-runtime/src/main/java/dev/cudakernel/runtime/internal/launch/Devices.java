@@ -1,0 +1,67 @@
+package dev.cudakernel.runtime.internal.launch;
+
+import dev.cudakernel.runtime.internal.cpu.CpuBackend;
+import dev.cudakernel.runtime.internal.cuda.CudaBackend;
+import dev.cudakernel.runtime.internal.cuda.DriverLoader;
+import dev.cudakernel.runtime.internal.order.DeviceContext;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds devices, and keeps one context for each. */
+public final class Devices {
+  private static final String PROPERTY = "cudakernel.device";
+  private static final Pattern CUDA = Pattern.compile("cuda(?::(\\d{1,6}))?");
+  private static final Map<Integer, DeviceContext> GPUS = new ConcurrentHashMap<>();
+  private static final Map<String, DeviceContext> BY_PROPERTY = new ConcurrentHashMap<>();
+
+  private Devices() {}
+
+  private static final class Cpu {
+    static final DeviceContext CONTEXT = new DeviceContext(new CpuBackend());
+  }
+
+  public static DeviceContext cpu() {
+    return Cpu.CONTEXT;
+  }
+
+  public static DeviceContext cuda(int ordinal) {
+    return GPUS.computeIfAbsent(ordinal, n -> new DeviceContext(CudaBackend.open(n)));
+  }
+
+  public static DeviceContext byDefault() {
+    return BY_PROPERTY.computeIfAbsent(System.getProperty(PROPERTY, ""), Devices::named);
+  }
+
+  private static DeviceContext named(String value) {
+    String name = value.strip().toLowerCase(Locale.ROOT);
+    Matcher cuda = CUDA.matcher(name);
+    if (cuda.matches()) {
+      return cuda(cuda.group(1) == null ? 0 : Integer.parseInt(cuda.group(1)));
+    }
+    return switch (name) {
+      case "cpu" -> cpu();
+      case "" -> firstGpuOrCpu();
+      default ->
+          throw new IllegalArgumentException(
+              "The system property "
+                  + PROPERTY
+                  + " is '"
+                  + value
+                  + "'. Set it to cuda, cuda:N or cpu, or leave it unset.");
+    };
+  }
+
+  private static DeviceContext firstGpuOrCpu() {
+    Optional<String> absence = DriverLoader.whyThereIsNoGpu();
+    if (absence.isEmpty()) {
+      return cuda(0);
+    }
+    System.getLogger("dev.cudakernel")
+        .log(System.Logger.Level.INFO, "Kernels run on the CPU, because " + absence.get() + ".");
+    return cpu();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.cudakernel.runtime.internal.launch;
+
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.LaunchConfig;
+import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.internal.backend.Backend;
+import dev.cudakernel.runtime.internal.backend.LoadedKernel;
+import java.util.List;
+
+/**
+ * CUDA's limits on a launch. The CPU device has them too, so that a test finds what a GPU would.
+ */
+final class GridLimits {
+  private static final int BLOCK_THREADS = 1024;
+  private static final int BLOCK_DEPTH = 64;
+  private static final int GRID_HEIGHT = 65535;
+
+  private GridLimits() {}
+
+  static void check(
+      KernelDescriptor kernel, LaunchConfig config, LoadedKernel loaded, Backend backend) {
+    Dim3 block = config.blockDim();
+    List<Integer> declared = kernel.blockDim();
+    if (!declared.isEmpty()
+        && (block.x() != declared.get(0)
+            || block.y() != declared.get(1)
+            || block.z() != declared.get(2))) {
+      throw new IllegalArgumentException(
+          "Kernel "
+              + kernel.name()
+              + " declares a block of "
+              + Dim3.of(declared.get(0), declared.get(1), declared.get(2))
+              + ", but the launch has "
+              + block
+              + ". Launch it with the declared block.");
+    }
+    require(kernel, "blockDim.x", block.x(), BLOCK_THREADS, "Use more blocks instead.");
+    require(kernel, "blockDim.y", block.y(), BLOCK_THREADS, "Use more blocks instead.");
+    require(kernel, "blockDim.z", block.z(), BLOCK_DEPTH, "Use more blocks instead.");
+    long threads = block.x() * block.y() * block.z();
+    require(kernel, "threads per block", threads, BLOCK_THREADS, "Use more blocks instead.");
+    require(
+        kernel,
+        "threads per block",
+        threads,
+        loaded.maxBlockThreads(),
+        "Its registers allow no more. Use a smaller block, or declare blockDim in @CudaKernel.");
+    require(kernel, "gridDim.y", config.gridDim().y(), GRID_HEIGHT, "Put the long side along x.");
+    require(kernel, "gridDim.z", config.gridDim().z(), GRID_HEIGHT, "Put the long side along x.");
+    require(
+        kernel,
+        "shared bytes per block",
+        kernel.sharedBytes() + config.dynamicSharedBytes(),
+        backend.maxSharedBytes(),
+        "Lower dynamicSharedBytes.");
+  }
+
+  static void check(KernelDescriptor kernel, Range range) {
+    if (range.dimensions() != kernel.indices()) {
+      throw new IllegalArgumentException(
+          "Kernel "
+              + kernel.name()
+              + " has "
+              + kernel.indices()
+              + " @Index parameters, but was launched over "
+              + range
+              + ". Give the range one size for each.");
+    }
+  }
+
+  private static void require(
+      KernelDescriptor kernel, String limit, long asked, long allowed, String remedy) {
+    if (asked > allowed) {
+      throw new IllegalArgumentException(
+          "The launch of "
+              + kernel.name()
+              + " asks for "
+              + asked
+              + " as its "
+              + limit
+              + ", but the limit is "
+              + allowed
+              + ". "
+              + remedy);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.cudakernel.runtime.internal.memory;
+
+import java.nio.ByteBuffer;
+
+/** Copies and fills that the calling thread carries out, on regions of host memory. */
+public final class HostCopy {
+  private static final int CHUNK_BYTES = 1 << 16;
+
+  private HostCopy() {}
+
+  public static void copy(Region from, Region to) {
+    int size = from.type().size();
+    if (from.memory() instanceof ArrayMemory<?> source
+        && to.memory() instanceof ArrayMemory<?> target
+        && source.type() == from.type()
+        && target.type() == from.type()
+        && from.offset() % size == 0
+        && to.offset() % size == 0) {
+      System.arraycopy(
+          source.array(),
+          (int) (from.offset() / size),
+          target.array(),
+          (int) (to.offset() / size),
+          (int) from.length());
+      return;
+    }
+    ByteBuffer chunk = chunk(from);
+    for (long done = 0; done < from.bytes(); done += chunk.capacity()) {
+      chunk.clear().limit((int) Math.min(chunk.capacity(), from.bytes() - done));
+      ((HostMemory) from.memory()).read(from.offset() + done, chunk);
+      ((HostMemory) to.memory()).write(to.offset() + done, chunk.flip());
+    }
+  }
+
+  public static void fill(Region region, byte[] element) {
+    ByteBuffer chunk = chunk(region);
+    while (chunk.hasRemaining()) {
+      chunk.put(element);
+    }
+    for (long done = 0; done < region.bytes(); done += chunk.capacity()) {
+      chunk.clear().limit((int) Math.min(chunk.capacity(), region.bytes() - done));
+      ((HostMemory) region.memory()).write(region.offset() + done, chunk);
+    }
+  }
+
+  private static ByteBuffer chunk(Region region) {
+    int size = region.type().size();
+    long elements = Math.min(region.length(), Math.max(1, CHUNK_BYTES / size));
+    return HostMemory.wrap(new byte[(int) elements * size]);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.cudakernel.runtime.internal.order;
+
+import dev.cudakernel.runtime.internal.backend.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** What a queue remembers of work in flight. One is reused for each slot. */
+final class Operation {
+  final Uses uses = new Uses();
+
+  /** The point of another queue that this operation waits for. */
+  @Nullable Point awaited;
+
+  @Nullable HostTask hostTask;
+
+  /** Set if a caller is blocked on this operation, and so takes its failure from the stream. */
+  @Nullable Outcome outcome;
+
+  /** Where a blocked caller finds how its operation ended. */
+  static final class Outcome {
+    volatile @Nullable Failure own;
+    volatile @Nullable Failure inherited;
+  }
+
+  /**
+   * Settles the finished operation.
+   *
+   * @return a failure that the stream's next wait must throw
+   */
+  @Nullable Failure retire(@Nullable Failure fault) {
+    Failure own = hostTask == null ? fault : hostTask.failure();
+    Failure inherited = uses.spoiledInput();
+    uses.settle(own == null ? inherited : own);
+    Outcome blocked = outcome;
+    awaited = null;
+    hostTask = null;
+    outcome = null;
+    if (blocked == null) {
+      return own;
+    }
+    blocked.own = own;
+    blocked.inherited = inherited;
+    return null;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.cudakernel.runtime.internal.order;
+
+import dev.cudakernel.runtime.internal.backend.Failure;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The failures of a stream that no wait has passed yet. */
+final class UnreportedFailures {
+  /** A wait throws only the first, so a stream that nobody waits for need not keep them all. */
+  private static final int LIMIT = 64;
+
+  private final TreeMap<Long, Failure> bySequence = new TreeMap<>();
+
+  void add(long sequence, @Nullable Failure failure) {
+    if (failure != null) {
+      synchronized (this) {
+        if (bySequence.size() == LIMIT) {
+          bySequence.pollLastEntry();
+        }
+        bySequence.put(sequence, failure);
+      }
+    }
+  }
+
+  synchronized void throwFirstThrough(long sequence) {
+    if (!bySequence.isEmpty() && bySequence.firstKey() <= sequence) {
+      Failure first = bySequence.firstEntry().getValue();
+      bySequence.headMap(sequence, true).clear();
+      throw first.toException();
+    }
+  }
+
+  synchronized void throwFirstUnseen() {
+    if (!bySequence.isEmpty() && bySequence.firstEntry().getValue().isSeen()) {
+      bySequence.clear();
+    }
+    throwFirstThrough(Long.MAX_VALUE);
+  }
+}

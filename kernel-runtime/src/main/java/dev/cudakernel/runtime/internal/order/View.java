@@ -1,0 +1,113 @@
+package dev.cudakernel.runtime.internal.order;
+
+import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.Memory;
+import dev.cudakernel.runtime.internal.memory.PinnedMemory;
+import dev.cudakernel.runtime.internal.memory.Region;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some elements of an allocation: the inside of a slice.
+ *
+ * @param <A> the array type
+ */
+public record View<A>(Allocation allocation, ElementType<A> type, Region region) {
+  static <A> View<A> of(
+      @Nullable DeviceContext device, Memory memory, ElementType<A> type, long length) {
+    return new View<>(new Allocation(device, memory), type, new Region(memory, type, 0, length));
+  }
+
+  public static <A> View<A> ofArray(A array) {
+    ElementType<A> type = ElementType.ofArray(array);
+    return of(null, new ArrayMemory<>(type, array), type, Array.getLength(array));
+  }
+
+  /** The same heap elements for one launch of a device, with a history of their own. */
+  public View<A> lentTo(DeviceContext device) {
+    return new View<>(new Allocation(device, region.memory()), type, region);
+  }
+
+  public long length() {
+    return region.length();
+  }
+
+  public @Nullable DeviceContext device() {
+    return allocation.device;
+  }
+
+  public boolean isOnHeap() {
+    return allocation.device == null;
+  }
+
+  public void requireOpen() {
+    if (allocation.isClosed()) {
+      throw new IllegalStateException(this + " is closed, or is a view of a closed slice.");
+    }
+  }
+
+  public View<A> slice(long from, long to) {
+    requireOpen();
+    if (from < 0 || from > to || to > length()) {
+      throw new IllegalArgumentException(
+          "slice("
+              + from
+              + ", "
+              + to
+              + ") does not lie within "
+              + this
+              + ". It needs 0 <= from <= to <= length.");
+    }
+    return new View<>(allocation, type, region.slice(from, to));
+  }
+
+  public <B> View<B> reinterpret(ElementType<B> other) {
+    requireOpen();
+    String refusal = this + " cannot be seen as " + other + ": ";
+    if (other != type && !(type.isPlainData() && other.isPlainData())) {
+      throw new IllegalArgumentException(
+          refusal + "not every pattern of bits is a boolean. Use byte instead.");
+    }
+    if (region.bytes() % other.size() != 0 || region.offset() % other.alignment() != 0) {
+      throw new IllegalArgumentException(
+          refusal
+              + "it has "
+              + region.bytes()
+              + " bytes from byte "
+              + region.offset()
+              + " on. Take a view with a multiple of "
+              + other.size()
+              + " bytes that starts at a multiple of "
+              + other.alignment()
+              + ".");
+    }
+    long length = region.bytes() / other.size();
+    return new View<>(
+        allocation, other, new Region(region.memory(), other, region.offset(), length));
+  }
+
+  /** Waits for all work on these elements. */
+  public void awaitIdle() {
+    allocation.awaitConflicts(region, true);
+  }
+
+  /** Waits for the work that writes these elements, and throws if it spoiled them. */
+  public void awaitReadable() {
+    allocation.awaitConflicts(region, false);
+    Failure fault = allocation.spoils.in(region);
+    if (fault != null) {
+      throw fault.toSpoiledReadException();
+    }
+  }
+
+  @Override
+  public String toString() {
+    String place =
+        isOnHeap()
+            ? "on the heap"
+            : (region.memory() instanceof PinnedMemory ? "pinned for " : "on ") + device();
+    return type.arrayType().getComponentType().getSimpleName() + "[" + length() + "] " + place;
+  }
+}

@@ -1,0 +1,12 @@
+/**
+ * Keeps conflicting uses of memory in the order of their calls, on any back end.
+ *
+ * <p>An operation stamps the bytes that it uses with its queue and its number there. A later one on
+ * another queue that finds a conflicting stamp waits for a marker in the first queue. Once an
+ * operation is seen to be done it is retired: its fault is collected, spoils are passed from what
+ * it read to what it wrote, and closed allocations are freed.
+ */
+@NullMarked
+package dev.cudakernel.runtime.internal.order;
+
+import org.jspecify.annotations.NullMarked;

@@ -101,6 +101,13 @@
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Only soft assertions need it, and it would be a third of the bundle. -->
+        <exclusion>
+          <groupId>net.bytebuddy</groupId>
+          <artifactId>byte-buddy</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -97,7 +97,25 @@ class OperatorTest {
     out[k++] = bits(a);
     out[k++] = bits((float) (int) a);
     out[k++] = a > 0 ? 'a' : (byte) a;
-    out[k] = bits(a > 0 ? (int) a : 1f);
+    out[k++] = bits(a > 0 ? (int) a : 1f);
+    out[k++] = bits((a > 0 ? (int) a : 1f));
+    out[k++] = bits(x > 0 ? a > 0 ? (int) a : 1f : 2.0);
+    out[k++] = bits(true ? (int) a : 1f);
+    out[k++] =
+        (int)
+            switch (i & 1) {
+              case 0 -> a;
+              default -> 1f;
+            };
+    out[k++] =
+        bits(
+            x
+                + switch (i & 1) {
+                  case 0 -> a;
+                  default -> 1f;
+                });
+    x += a > 0 ? a : 1f;
+    out[k] = bits(x);
   }
 
   @CudaKernel

@@ -69,13 +69,23 @@ class TranscendentalTest {
     TranscendentalTestLauncher.apply(Range.of(COUNT), NAMES.indexOf(name), xs, ys, out);
 
     DoubleBinaryOperator reference = strict(name);
-    double worst = worst(i -> ulps(out[i], reference.applyAsDouble(xs[i], ys[i]), Math::ulp));
-    System.out.println("ulps Math." + name + " " + worst);
-    assertThat(worst).isLessThanOrEqualTo(DOUBLE_ULPS);
+    assertWithin(
+        DOUBLE_ULPS,
+        "Math." + name,
+        xs,
+        ys,
+        i -> ulps(out[i], reference.applyAsDouble(xs[i], ys[i]), Math::ulp));
   }
 
-  private static double worst(IntToDoubleFunction error) {
-    return IntStream.range(0, COUNT).mapToDouble(error).max().orElseThrow();
+  private static void assertWithin(
+      double bound, String name, double[] xs, double[] ys, IntToDoubleFunction error) {
+    double[] errors = IntStream.range(0, COUNT).mapToDouble(error).toArray();
+    int worst =
+        IntStream.range(0, COUNT).reduce((a, b) -> errors[b] > errors[a] ? b : a).orElseThrow();
+    System.out.println(name + " is within " + errors[worst] + " ulps");
+    assertThat(errors[worst])
+        .as("ulps of %s at %s, %s", name, xs[worst], ys[worst])
+        .isLessThanOrEqualTo(bound);
   }
 
   /** Zeros, infinities and NaN must be exactly right. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * their bodies types. Errors wait until then too, so that one compile reports them all.
  */
 @AutoService(Processor.class)
-@SupportedAnnotationTypes("dev.cudakernel.*")
+@SupportedAnnotationTypes("*") // Else javac warns of our options wherever there is no kernel.
 @SupportedOptions({Toolchain.NVRTC_OPTION, Toolchain.ARCH_OPTION})
 public final class CudaKernelProcessor extends AbstractProcessor {
   private @Nullable Reporter reporter;
@@ -39,14 +39,13 @@ public final class CudaKernelProcessor extends AbstractProcessor {
   }
 
   @Override
-  @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed, our own would each draw a lint warning.
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     round.getElementsAnnotatedWith(CudaKernel.class).stream()
         .filter(element -> element.getKind() == ElementKind.METHOD)
         .map(method -> (TypeElement) method.getEnclosingElement())
         .distinct()
         .forEach(this::process);
-    return true;
+    return false;
   }
 
   private void process(TypeElement owner) {

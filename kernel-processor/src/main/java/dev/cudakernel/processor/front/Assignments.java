@@ -6,6 +6,7 @@ import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
+import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Location;
@@ -44,11 +45,10 @@ final class Assignments {
       return assign(assignment, wanted);
     }
     if (tree instanceof CompoundAssignmentTree compound) {
+      BinaryOp op = Operators.operator(tree.getKind());
+      ExpressionTree target = compound.getVariable();
       return update(
-          tree,
-          compound.getVariable(),
-          () -> in.expressions.lower(compound.getExpression()),
-          wanted);
+          tree, target, () -> in.operators.operand(op, compound.getExpression(), target), wanted);
     }
     return update(tree, ((UnaryTree) tree).getExpression(), () -> Expr.Constant.of(1), wanted);
   }
@@ -58,7 +58,11 @@ final class Assignments {
     Location at = in.at(target);
     if (!(target instanceof ArrayAccessTree access)) {
       Variable variable = in.expressions.variable(target);
-      return put(at, new Expr.Read(variable), in.expressions.lower(tree.getExpression()), wanted);
+      return put(
+          at,
+          new Expr.Read(variable),
+          in.expressions.lower(tree.getExpression(), variable.type()),
+          wanted);
     }
     // JLS 15.26.1: the index is checked after the right side has been evaluated.
     List<Expr> operands =
@@ -67,7 +71,7 @@ final class Assignments {
             List.of(
                 () -> in.expressions.lower(access.getExpression()),
                 () -> in.expressions.lower(access.getIndex(), Scalar.INT),
-                () -> in.expressions.lower(tree.getExpression())));
+                () -> in.expressions.lower(tree.getExpression(), in.typeOf(access))));
     return put(
         at,
         in.expressions.checked(at, operands.get(0), operands.get(1), 1),

@@ -7,7 +7,6 @@ import dev.cudakernel.Shared;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
-import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
@@ -73,7 +72,7 @@ final class Calls {
     for (int i = 0; i < count; i++) {
       ExpressionTree argument = trees.get(i);
       TypeMirror type = method.getParameters().get(i).asType();
-      operands.add(() -> Exprs.convert(in.expressions.lower(argument), in.typeOf(type, argument)));
+      operands.add(() -> in.expressions.lower(argument, in.typeOf(type, argument)));
     }
     return in.out.inOrder(in.at(tree), operands);
   }

@@ -44,13 +44,28 @@ final class Expressions {
         : tree;
   }
 
-  /** The value in an assignment or call, which may widen it, or narrow a constant. */
+  /**
+   * The value converted to what its context needs.
+   *
+   * <p>Where no parentheses stand between them, javac converts the branches of a choice straight to
+   * that type, and skips the choice's own. So {@code double d = c ? anInt : aFloat} never rounds to
+   * float, though JLS 15.25 says so. A kernel must agree with its bytecode.
+   */
   Expr lower(ExpressionTree tree, Type target) {
+    if (target instanceof Scalar && tree instanceof ConditionalExpressionTree choice) {
+      return conditional(choice, target);
+    }
+    if (target instanceof Scalar && tree instanceof SwitchExpressionTree choice) {
+      return in.switches.expression(choice, target);
+    }
     return Exprs.convert(lower(tree), target);
   }
 
   Expr lower(ExpressionTree whole) {
     ExpressionTree tree = withoutParentheses(whole);
+    if (tree instanceof IdentifierTree && !in.elementOf(tree).getKind().isField()) {
+      in.requireKnown(tree);
+    }
     // This is where a value of a type that a GPU lacks is refused, whatever produced it.
     Type type = in.typeOf(tree);
     if (tree instanceof LiteralTree literal) {
@@ -70,7 +85,7 @@ final class Expressions {
       case TYPE_CAST -> lower(((TypeCastTree) tree).getExpression(), type);
       case ARRAY_ACCESS -> element((ArrayAccessTree) tree);
       case CONDITIONAL_EXPRESSION -> conditional((ConditionalExpressionTree) tree, type);
-      case SWITCH_EXPRESSION -> in.switches.expression((SwitchExpressionTree) tree);
+      case SWITCH_EXPRESSION -> in.switches.expression((SwitchExpressionTree) tree, type);
       case METHOD_INVOCATION -> requireNonNull(in.calls.lower((MethodInvocationTree) tree, true));
       case NEW_ARRAY -> throw in.refuse(tree, Problem.UNSUPPORTED, "a new array");
       case INSTANCE_OF -> throw in.refuse(tree, Problem.UNSUPPORTED, "instanceof");
@@ -121,6 +136,10 @@ final class Expressions {
     if (!element.getKind().isField()) {
       return in.variable(element);
     }
+    if (name instanceof MemberSelectTree select
+        && in.mirrorOf(select.getExpression()) instanceof javax.lang.model.type.ArrayType) {
+      throw Refusal.silent();
+    }
     Set<Modifier> modifiers = element.getModifiers();
     if (!modifiers.contains(Modifier.STATIC)) {
       if (name instanceof MemberSelectTree select) {
@@ -150,13 +169,18 @@ final class Expressions {
     return element;
   }
 
-  private Expr conditional(ConditionalExpressionTree tree, Type type) {
-    return choose(
-        in.at(tree),
-        lower(tree.getCondition()),
-        () -> lower(tree.getTrueExpression(), type),
-        () -> lower(tree.getFalseExpression(), type),
-        Exprs::select);
+  private Expr conditional(ConditionalExpressionTree tree, Type target) {
+    Type own = in.typeOf(tree);
+    Expr condition = lower(tree.getCondition());
+    Type type = condition instanceof Constant ? own : target;
+    return Exprs.convert(
+        choose(
+            in.at(tree),
+            condition,
+            () -> lower(tree.getTrueExpression(), type),
+            () -> lower(tree.getFalseExpression(), type),
+            Exprs::select),
+        target);
   }
 
   /** Builds a choice between two pure values. */

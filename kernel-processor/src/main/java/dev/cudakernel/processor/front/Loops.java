@@ -7,6 +7,7 @@ import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.WhileLoopTree;
+import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
@@ -98,6 +99,9 @@ final class Loops {
   private void forEach(Location at, Label label, EnhancedForLoopTree tree) {
     // JLS 14.14.2: the array is evaluated once, even if the body assigns its variable.
     Expr array = in.out.snapshot(at, "array", in.expressions.lower(tree.getExpression()));
+    if (!(array.type() instanceof ArrayType)) {
+      throw Refusal.silent();
+    }
     Variable counter = in.out.variable("index", Scalar.INT);
     Expr index = new Expr.Read(counter);
     Variable element = in.declare(tree.getVariable());

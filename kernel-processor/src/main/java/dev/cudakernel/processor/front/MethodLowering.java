@@ -21,6 +21,7 @@ import java.util.Optional;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,13 @@ final class MethodLowering {
     return javac.trees.getTypeMirror(new TreePath(path, tree));
   }
 
+  void requireValid(Tree tree) {
+    TypeMirror type = mirrorOf(tree);
+    if (type == null || type.getKind() == TypeKind.ERROR) {
+      throw Refusal.silent();
+    }
+  }
+
   Type typeOf(Tree tree) {
     return typeOf(mirrorOf(tree), tree);
   }
@@ -127,7 +135,6 @@ final class MethodLowering {
     return variable;
   }
 
-  /** A variable whose declaration was refused is unknown, and needs no second report. */
   Variable variable(Element element) {
     Variable variable = variables.get(element);
     if (variable == null) {
@@ -138,5 +145,12 @@ final class MethodLowering {
 
   Optional<Variable> declared(VariableTree tree) {
     return Optional.ofNullable(variables.get(javac.trees.getElement(new TreePath(path, tree))));
+  }
+
+  /** A variable whose declaration was refused needs no second report. */
+  void requireKnown(Tree name) {
+    if (elementOf(name) instanceof VariableElement element && element.getConstantValue() == null) {
+      variable(element);
+    }
   }
 }

@@ -1,6 +1,9 @@
 package dev.cudakernel.processor.front;
 
 import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
 import dev.cudakernel.processor.diagnostic.Problem;
@@ -12,9 +15,11 @@ import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Thrown;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.UnaryOp;
 import java.util.List;
 import java.util.function.Supplier;
+import javax.lang.model.type.TypeMirror;
 
 /** Lowers the operators that assign nothing. */
 final class Operators {
@@ -62,8 +67,8 @@ final class Operators {
   Expr lower(BinaryTree tree) {
     BinaryOp op = operator(tree.getKind());
     Location at = in.at(tree);
-    Supplier<Expr> left = () -> in.expressions.lower(tree.getLeftOperand());
-    Supplier<Expr> right = () -> in.expressions.lower(tree.getRightOperand());
+    Supplier<Expr> left = () -> operand(op, tree.getLeftOperand(), tree.getRightOperand());
+    Supplier<Expr> right = () -> operand(op, tree.getRightOperand(), tree.getLeftOperand());
     if (op == BinaryOp.AND_THEN) {
       return in.expressions.choose(
           at, left.get(), right, () -> Constant.FALSE, (a, b, unused) -> Exprs.binary(op, a, b));
@@ -79,7 +84,20 @@ final class Operators {
     return apply(at, op, operands.get(0), operands.get(1));
   }
 
+  /** An operand. One that is a choice is converted straight to the type of the operation. */
+  Expr operand(BinaryOp op, ExpressionTree tree, ExpressionTree other) {
+    TypeMirror otherType = in.mirrorOf(other);
+    return !op.isShift()
+            && (tree instanceof SwitchExpressionTree || tree instanceof ConditionalExpressionTree)
+            && in.typeOf(tree) instanceof Scalar own
+            && otherType != null
+            && otherType.getKind().isPrimitive()
+        ? in.expressions.lower(tree, own.promotedWith((Scalar) in.typeOf(other)))
+        : in.expressions.lower(tree);
+  }
+
   Expr apply(Location at, BinaryOp op, Expr left, Expr right) {
+    requireSameKind(left.type(), right.type());
     boolean needsCheck =
         op.isDivision() && !left.scalar().promotedWith(right.scalar()).isFloating();
     return Exprs.binary(op, left, needsCheck ? nonZero(at, right) : right);
@@ -93,5 +111,13 @@ final class Operators {
       in.out.add(new Stmt.Fault(at, isZero, Thrown.DIVISION_BY_ZERO, List.of(), true));
     }
     return divisor;
+  }
+
+  /** javac refuses a boolean beside a number, but may leave both with their types. */
+  private static void requireSameKind(Type left, Type right) {
+    if (!(left instanceof Scalar && right instanceof Scalar)
+        || (left == Scalar.BOOLEAN) != (right == Scalar.BOOLEAN)) {
+      throw Refusal.silent();
+    }
   }
 }

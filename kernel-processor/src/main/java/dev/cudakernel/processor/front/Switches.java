@@ -17,6 +17,7 @@ import dev.cudakernel.processor.ir.Label;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,8 +37,8 @@ final class Switches {
     lower(tree, tree.getExpression(), tree.getCases(), null);
   }
 
-  Expr expression(SwitchExpressionTree tree) {
-    Variable result = in.out.variable("chosen", in.typeOf(tree));
+  Expr expression(SwitchExpressionTree tree, Type type) {
+    Variable result = in.out.variable("chosen", type);
     in.out.add(new Stmt.Declare(in.at(tree), result, null));
     lower(tree, tree.getExpression(), tree.getCases(), result);
     return new Expr.Read(result);

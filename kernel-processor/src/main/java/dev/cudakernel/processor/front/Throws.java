@@ -34,6 +34,7 @@ final class Throws {
   }
 
   void lower(ThrowTree tree) {
+    in.requireValid(tree.getExpression());
     if (!(Expressions.withoutParentheses(tree.getExpression()) instanceof NewClassTree creation)
         || creation.getClassBody() != null) {
       throw in.refuse(tree, Problem.THROW);

@@ -134,6 +134,13 @@ template <class T> __device__ T signum(T a) { return a > 0 ? 1 : a < 0 ? -1 : a;
 // C gives 1 for 1 to the power of NaN, and for -1 or 1 to an infinite power. Java gives NaN.
 __device__ inline double pow(double a, double b) { return fabs(a) == 1 && !isfinite(b) ? b - b : ::pow(a, b); }
 
+//: hypot
+// CUDA's may round the largest double up to infinity, even beside a negligible other side.
+__device__ inline double hypot(double a, double b) {
+  double x = fabs(a), y = fabs(b);
+  return y < x * 0x1p-27 ? x : x < y * 0x1p-27 ? y : ::hypot(x, y);
+}
+
 //: floor_div div rem
 template <class T> __device__ T floor_div(T a, T b) { return div(a, b) - ((a ^ b) < 0 && rem(a, b) != 0); }
 

@@ -4,12 +4,9 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_S
 
 import dev.cudakernel.runtime.internal.Background;
 import jcuda.driver.CUmemAllocationType;
-import jcuda.driver.CUmemLocation;
 import jcuda.driver.CUmemLocationType;
-import jcuda.driver.CUmemPoolProps;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Device and pinned memory. Device memory comes from a pool of our own where the GPU has pools,
@@ -17,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Allocator {
   private static final int CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4;
+  private static final int POOL_PROPERTIES_BYTES = 88;
 
   /** What the pool keeps when it is idle, so that plain-array calls seldom map new memory. */
   private static final long RETAINED_BYTES = 64 << 20;
@@ -25,43 +23,46 @@ final class Allocator {
   final Handles.Stream stream;
 
   private final Context context;
-  private final Handles.@Nullable Pool pool;
+
+  /** Zero if the GPU has no pools. */
+  private final long pool;
 
   Allocator(Context context) {
     this.context = context;
     this.stream = context.createStream();
     this.pool =
         context.attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0
-            ? null
+            ? 0
             : createPool(context);
   }
 
-  private static Handles.Pool createPool(Context context) {
-    CUmemPoolProps properties = new CUmemPoolProps();
-    properties.allocType = CUmemAllocationType.CU_MEM_ALLOCATION_TYPE_PINNED;
-    properties.location = new CUmemLocation();
-    properties.location.type = CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
-    properties.location.id = context.ordinal;
-    Handles.Pool pool = new Handles.Pool();
-    context.call("cuMemPoolCreate", () -> JCudaDriver.cuMemPoolCreate(pool, properties));
+  private static long createPool(Context context) {
+    // A CUmemPoolProps, whose other fields are zero.
+    int[] properties = new int[POOL_PROPERTIES_BYTES / Integer.BYTES];
+    properties[0] = CUmemAllocationType.CU_MEM_ALLOCATION_TYPE_PINNED;
+    properties[2] = CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
+    properties[3] = context.ordinal;
+    long[] pool = new long[1];
+    context.call("cuMemPoolCreate", () -> DriverExtras.cuMemPoolCreate(pool, properties));
     context.call(
         "cuMemPoolSetAttribute",
         () ->
             DriverExtras.cuMemPoolSetAttribute(
-                pool.value(), CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, new long[] {RETAINED_BYTES}));
-    return pool;
+                pool[0], CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, new long[] {RETAINED_BYTES}));
+    return pool[0];
   }
 
   Addressable allocate(long bytes) {
     Handles.Address pointer = new Handles.Address();
+    long[] pooled = new long[1];
     long size = Math.max(1, bytes);
-    String call = pool == null ? "cuMemAlloc" : "cuMemAllocFromPoolAsync";
+    String call = pool == 0 ? "cuMemAlloc" : "cuMemAllocFromPoolAsync";
     int code =
         context.status(
             () ->
-                pool == null
+                pool == 0
                     ? JCudaDriver.cuMemAlloc(pointer, size)
-                    : JCudaDriver.cuMemAllocFromPoolAsync(pointer, size, pool, stream));
+                    : DriverExtras.cuMemAllocFromPoolAsync(pooled, size, pool, stream.value()));
     if (code == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
       context.synchronize(stream);
       long[] free = new long[1];
@@ -79,7 +80,7 @@ final class Allocator {
     }
     Status.check(call, code);
     context.synchronize(stream);
-    return new DeviceBlock(pointer.value());
+    return new DeviceBlock(pool == 0 ? pointer.value() : pooled[0]);
   }
 
   PinnedBlock allocatePinned(long bytes) {
@@ -111,7 +112,7 @@ final class Allocator {
 
     @Override
     public void free() {
-      if (pool == null) {
+      if (pool == 0) {
         Background.THREADS.execute(
             () ->
                 context.release(

@@ -30,5 +30,10 @@ final class DriverExtras {
 
   static native int cuMemFreeHost(long address);
 
+  /** JCuda's writes past the end of its handle object, and so corrupts the Java heap. */
+  static native int cuMemPoolCreate(long[] pool, int[] properties);
+
+  static native int cuMemAllocFromPoolAsync(long[] address, long bytes, long pool, long stream);
+
   static native int cuMemPoolSetAttribute(long pool, int attribute, long[] value);
 }

@@ -3,7 +3,6 @@ package dev.cudakernel.runtime.internal.cuda;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
-import jcuda.driver.CUmemoryPool;
 import jcuda.driver.CUstream;
 
 /** JCuda's handles, with the native value that it keeps protected. */
@@ -27,12 +26,6 @@ final class Handles {
   }
 
   static final class Function extends CUfunction {
-    long value() {
-      return getNativePointer();
-    }
-  }
-
-  static final class Pool extends CUmemoryPool {
     long value() {
       return getNativePointer();
     }

@@ -1,0 +1,68 @@
+package dev.cudakernel.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+class DescriptorFormatTest {
+  /** As format 1 wrote it. Users' jars hold such files, so this text must never be edited. */
+  private static final String FORMAT_1 =
+      """
+      format\t1
+      kernel\tBlas.sum%03c0
+      indices\t0
+      block\t16\t16\t1
+      shared\t1024
+      cooperative\ttrue
+      parameter\tin\tfloat[]\tr--
+      parameter\tout\tfloat[]\t-wc
+      entry\tBlas_sum_kernel\tUNALIASED
+      entry\tBlas_sum_aliased
+      method\ta.Util\tget\tUtil.java
+      check\t0\t7\tjava.lang.ArrayIndexOutOfBoundsException\tIndex {0}
+      throw\t1\t8\tjava.lang.Error\t100%0025%000a
+      method\ta.Blas\tsum\tBlas.java
+      throw\t0\t20\tjava.lang.Error
+      call\t1\t21\t0
+      call\t3\t22\t0
+      assertions\ta.Blas
+      options\t--fmad=false
+      ptx\t75
+      cubins\t80\t90
+      end
+      """;
+
+  @Test
+  void format1OpensWhole() {
+    KernelDescriptor kernel = DescriptorFormat.read(FORMAT_1);
+    assertThat(kernel.name()).isEqualTo("Blas.sumπ");
+    assertThat(kernel.parameters().get(1))
+        .isEqualTo(new KernelDescriptor.Parameter("out", "float[]", false, true, true));
+    assertThat(DescriptorFormat.write(kernel)).isEqualTo(FORMAT_1);
+    assertThat(DescriptorFormat.read(FORMAT_1.replace("\n", "\r\n"))).isEqualTo(kernel);
+  }
+
+  @Test
+  void aSiteNumberGivesTheWholeStack() {
+    FaultTable faults = DescriptorFormat.read(FORMAT_1).faults();
+    assertThat(faults.trace(0).frames())
+        .extracting(StackTraceElement::getLineNumber)
+        .containsExactly(20);
+    assertThat(faults.trace(1).frames())
+        .extracting(StackTraceElement::getLineNumber)
+        .containsExactly(7, 21);
+    assertThat(faults.trace(4).frames())
+        .extracting(StackTraceElement::getLineNumber)
+        .containsExactly(8, 22);
+    assertThat(faults.trace(4).site().message()).isEqualTo("100%\n");
+  }
+
+  @Test
+  void aTruncatedDescriptorIsRefused() {
+    for (int length = 0; length < FORMAT_1.length() - 1; length++) {
+      String part = FORMAT_1.substring(0, length);
+      assertThatThrownBy(() -> DescriptorFormat.read(part)).hasMessageContaining("damaged");
+    }
+  }
+}

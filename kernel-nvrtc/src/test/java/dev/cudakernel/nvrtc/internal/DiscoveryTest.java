@@ -1,0 +1,93 @@
+package dev.cudakernel.nvrtc.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiscoveryTest {
+  private static final String LIBRARY = Installations.LIBRARY_NAMES.get(0);
+  private static final String BUILTINS = "libnvrtc-builtins.so.12.9";
+
+  @TempDir Path folder;
+
+  private URLClassLoader redistJar() throws IOException {
+    Path jar = folder.resolve("cuda redist.jar");
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+      for (String name : List.of(LIBRARY, BUILTINS, "libcufft.so.11")) {
+        out.putNextEntry(new JarEntry("org/bytedeco/cuda/" + RedistJar.platform() + "/" + name));
+        out.write(name.getBytes(UTF_8));
+      }
+    }
+    return new URLClassLoader(new URL[] {jar.toUri().toURL()}, null);
+  }
+
+  private Path unpack(ClassLoader loader) {
+    try {
+      return RedistJar.unpack(loader, () -> UserCache.at(folder.resolve("cache"))).orElseThrow();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Test
+  void threadsThatUnpackAtOnceAllSeeWholeFiles() throws IOException {
+    try (URLClassLoader loader = redistJar()) {
+      List<CompletableFuture<Path>> runs =
+          Stream.generate(
+                  () ->
+                      CompletableFuture.supplyAsync(
+                          () -> unpack(loader), task -> new Thread(task).start()))
+              .limit(8)
+              .toList();
+      runs.forEach(run -> assertThat(run.join()).hasContent(LIBRARY));
+      assertThat(runs.get(0).join().getParent().toFile().list())
+          .containsExactlyInAnyOrder(LIBRARY, BUILTINS);
+    }
+  }
+
+  @Test
+  void aFileIsUnpackedAgainOnlyIfItIsTruncated() throws IOException {
+    try (URLClassLoader loader = redistJar()) {
+      Path library = unpack(loader);
+      Path builtins = library.resolveSibling(BUILTINS);
+      String marked = "x".repeat(BUILTINS.length());
+      Files.writeString(builtins, marked);
+      Files.writeString(library, "cut");
+
+      assertThat(unpack(loader)).hasContent(LIBRARY);
+      assertThat(builtins).hasContent(marked);
+    }
+  }
+
+  @Test
+  void aCacheThatOthersCanWriteIsRefused() throws IOException {
+    assumeTrue(!Installations.WINDOWS, "needs POSIX permissions");
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThatThrownBy(() -> UserCache.at(folder))
+        .hasMessageContainingAll("Another user", "cudakernel.cache");
+  }
+
+  @Test
+  void aToolkitIsFoundThroughTheEnvironment() throws IOException {
+    Path library =
+        Files.createFile(Files.createDirectory(folder.resolve("lib64")).resolve(LIBRARY));
+    assertThat(Installations.find(Map.of("CUDA_HOME", folder.toString()))).contains(library);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.cudakernel.processor;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DescriptorTest {
+  private static KernelDescriptor describe(String options, String body) {
+    String source =
+        """
+        class K {
+          @CudaKernel%s static void run(@Index int i, int[] a, int[] b) { %s }
+          static int get(int[] array) { return array[0]; }
+          static void put(int[] array, int value) { array[0] = value; }
+          static int[] second(int[] x, int[] y) { return y; }
+        }
+        """;
+    return Compilations.descriptor(Compilations.compile(source.formatted(options, body)), "K.run");
+  }
+
+  private static String use(Parameter p) {
+    return (p.read() ? "r" : "") + (p.written() ? "w" : "") + (p.covered() ? "c" : "");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "b[i] = a[i];                                                   | r,wc",
+        "b[i] += a.length;                                              | ,rw",
+        "if (a[i] > 0) b[i] = 1;                                        | r,w",
+        "if (a[i] > 0) return; b[i] = 1;                                | r,w",
+        "i /= 2; b[i] = 1;                                              | ,w",
+        "put(b, get(a));                                                | r,w",
+        "put(second(a, b), 1);                                          | ,w",
+        "(i > 0 ? a : b)[0] = 1;                                        | w,w",
+        "int[] c = a, d = a; while (i++ < 9) { c[0] = 1; c = d; d = b; } | w,w",
+        "Atomic.add(a, 0, 1);                                           | rw,"
+      })
+  void itKnowsWhatIsReadAndWritten(String body, String uses) {
+    assertThat(
+            describe("", body).parameters().stream().map(DescriptorTest::use).collect(joining(",")))
+        .isEqualTo(uses);
+  }
+
+  @Test
+  void aSecondEntryExistsOnlyWhereArgumentsCanAlias() {
+    assertThat(describe("", "b[i] = a[i];").entries()).hasSize(2);
+    assertThat(describe("", "int sum = a[i] + b[i];").entries()).hasSize(1);
+  }
+
+  @Test
+  void anUncheckedKernelKeepsOnlyItsThrows() {
+    assertThat(describe("(checked = false)", "assert i > 0; b[i] = a[i] / i;").faults().isEmpty())
+        .isTrue();
+    assertThat(describe("(checked = false)", "throw new Error();").faults().isEmpty()).isFalse();
+  }
+
+  @Test
+  void aRepeatedCheckIsDroppedOnlyWhileItsOperandsStay() {
+    assertThat(describe("", "a[i] = a[i] + a[i];").faults().methods().get(0)).hasSize(1);
+    assertThat(
+            describe("", "a[i] = 1; while (a[i] > 0) { i++; } a = b; a[i] = 2;")
+                .faults()
+                .methods()
+                .get(0))
+        .hasSize(3);
+  }
+}

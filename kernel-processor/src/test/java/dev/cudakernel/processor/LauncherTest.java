@@ -1,0 +1,121 @@
+package dev.cudakernel.processor;
+
+import static dev.cudakernel.processor.Compilations.assertClean;
+import static dev.cudakernel.processor.Compilations.compile;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.testing.compile.Compilation;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LauncherTest {
+  private static final String BLAS =
+      """
+      public class Blas {
+        /**
+         * Scales {@link #scale by} $a, as C:\\\\users does.
+         *
+         * @param i an index, which is no argument
+         * @param a the factor
+         */
+        @CudaKernel public static void scale(@Index int i, float a, float[] x) { x[i] *= a; }
+        @CudaKernel static void shift(@Index int i, float a, float[] x) { x[i] += a; }
+        @CudaKernel static void idle(int n) {}
+      }
+      """;
+
+  private static Compilation call(String statement) {
+    return compile(
+        BLAS,
+        "class Caller {\n"
+            + " void call(Range range, LaunchConfig config, Slice<float[]> x, Slice<int[]> ints)"
+            + " {\n"
+            + statement
+            + "\n} }");
+  }
+
+  private static String launcher(Compilation compilation, String name) {
+    return Compilations.text(
+        assertClean(compilation).generatedSourceFile("demo." + name).orElseThrow());
+  }
+
+  @Test
+  void everyFormOfLaunchCompilesWithoutWarnings() {
+    assertClean(
+        call(
+            """
+            BlasLauncher.scale(range, 2, x);
+            BlasLauncher.scale(range, 2, new float[1]);
+            BlasLauncher.idle(config, 1);
+            IndexKernelFunction<BlasLauncher.ScaleSignature> scale = new BlasLauncher.ScaleFunction();
+            scale.launch(range, new BlasLauncher.ScaleArguments(2, x));
+            KernelFunction<BlasLauncher.IdleSignature> idle = new BlasLauncher.IdleFunction();
+            idle.launch(config, new BlasLauncher.IdleArguments(1));
+            """));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "BlasLauncher.scale(range, 2, ints); | no suitable method found for scale",
+        "BlasLauncher.scale(range, 2.0, x); | no suitable method found for scale",
+        "BlasLauncher.scale(range, x); | no suitable method found for scale",
+        "BlasLauncher.scale(config, 2, x); | no suitable method found for scale",
+        "new BlasLauncher.ScaleArguments(2, ints); | incompatible types",
+        "new BlasLauncher.ScaleFunction().launch(range, new BlasLauncher.ShiftArguments(2, x)); |"
+            + " incompatible types",
+        "Device.cpu().copyOf(\"text\"); | no suitable method found for copyOf"
+      })
+  void aWrongLaunchDoesNotCompile(String statement, String message) {
+    assertThat(Compilations.messages(call(statement).errors()))
+        .singleElement()
+        .asString()
+        .startsWith("3: " + message);
+  }
+
+  @Test
+  void membersHaveTheKernelsVisibilityNamesAndJavadoc() {
+    assertThat(launcher(compile(BLAS), "BlasLauncher"))
+        .contains(
+            "public static void scale(Range range, float a, Slice<float[]> x)",
+            "public record ScaleArguments(",
+            "  static void shift(Range range, float a, float[] x)",
+            "  record ShiftArguments(",
+            "Scales {@code scale by} $a",
+            "@param a the factor")
+        .doesNotContain("@param i ")
+        .containsOnlyOnce("static void idle(");
+  }
+
+  @Test
+  void anyParameterNameWorks() {
+    String source =
+        """
+        class Names {
+          @CudaKernel static void odd(@Index int x, int range, int range_, int wait, int hashCode, int call, int config,
+              int OddFunction, int KERNEL, int dev, int java, int Names, int NamesLauncher, int a$b, int π, int[] Slice) {}
+        }
+        """;
+    assertThat(launcher(compile(source), "NamesLauncher").replaceAll("\\s+", " "))
+        .contains(
+            "odd(Range range, int range__, int range_, int wait_, int hashCode_, int call, int"
+                + " config,");
+  }
+
+  @Test
+  void aNestedClassAndOneNamedLikeARuntimeTypeGetLaunchers() {
+    Compilation compilation =
+        compile(
+            """
+            class Range<T> {
+              @Deprecated @CudaKernel static void outer(@Index int i, int... out) throws Exception {}
+              interface Inner { @CudaKernel static void inner() {} }
+            }
+            """);
+    assertThat(launcher(compilation, "RangeLauncher")).contains("void outer(");
+    assertThat(launcher(compilation, "Range_InnerLauncher")).contains("public static void inner(");
+    assertThat(Compilations.resource(compilation, "Range.Inner.inner.cu")).isPresent();
+  }
+}

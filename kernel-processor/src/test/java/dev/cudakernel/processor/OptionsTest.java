@@ -1,0 +1,89 @@
+package dev.cudakernel.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.testing.compile.Compilation;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OptionsTest {
+  private static final String KERNEL =
+      "class K { @CudaKernel static void run(@Index int i, float[] a) { a[i] = a[i] * a[i] + 1; }"
+          + " }";
+
+  private static List<String> errors(String... options) {
+    return Compilations.messages(Compilations.compile(List.of(options), KERNEL).errors());
+  }
+
+  @Test
+  void offShipsTheSourceAlone() {
+    Compilation compilation = Compilations.compile(KERNEL);
+    assertThat(Compilations.descriptor(compilation, "K.run").build().ptx()).isZero();
+    assertThat(Compilations.resource(compilation, "K.run.cu")).isPresent();
+    assertThat(Compilations.resource(compilation, "K.run.ptx")).isEmpty();
+  }
+
+  @Test
+  void archAddsCubins() {
+    Compilation compilation =
+        Compilations.compile(
+            List.of(Compilations.nvrtcOption(), "-Acudakernel.arch=sm_90, sm_80"), KERNEL);
+    assertThat(Compilations.descriptor(compilation, "K.run").build().cubins())
+        .containsExactly(80, 90);
+    assertThat(Compilations.resource(compilation, "K.run.sm_80.cubin").orElseThrow())
+        .startsWith("\177ELF");
+  }
+
+  @Test
+  void fastMathFuses() {
+    Compilation compilation =
+        Compilations.compileWithNvrtc(
+            KERNEL.replace("@CudaKernel", "@CudaKernel(fastMath = true)"));
+    assertThat(Compilations.resource(compilation, "K.run.ptx").orElseThrow())
+        .contains("fma.rn.ftz.f32");
+  }
+
+  @Test
+  void aBadArchitectureIsNamed() {
+    assertThat(errors("-Acudakernel.arch=hopper"))
+        .singleElement()
+        .asString()
+        .contains("[cudakernel:option]", "'hopper'");
+    assertThat(errors(Compilations.nvrtcOption(), "-Acudakernel.arch=sm_12"))
+        .singleElement()
+        .asString()
+        .contains("does not know sm_12", "sm_90");
+  }
+
+  @Test
+  void aFolderWithoutNvrtcIsAnError(@TempDir Path empty) {
+    assertThat(errors("-Acudakernel.nvrtc=" + empty))
+        .singleElement()
+        .asString()
+        .contains("[cudakernel:nvrtc-missing]", empty.toString());
+  }
+
+  @Test
+  void optionsDrawNoWarningWhereThereIsNoKernel() {
+    Compilations.assertClean(Compilations.compile("class Plain {}"));
+  }
+
+  @Test
+  void whatNvrtcRejectsIsReportedWithItsJavaLine() {
+    String source =
+        """
+        class K {
+          @Intrinsic("no_such_function($0)") static int odd(int a) { return a; }
+          @CudaKernel static void run(int[] a) {
+            a[0] = odd(1);
+          }
+        }
+        """;
+    assertThat(Compilations.messages(Compilations.compileWithNvrtc(source).errors()))
+        .singleElement()
+        .asString()
+        .contains("3: [cudakernel:nvrtc-rejected]", "K.java(4)", "no_such_function");
+  }
+}

@@ -135,6 +135,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <argLine>-XX:-OmitStackTraceInFastThrow</argLine>
             <systemPropertyVariables>
               <cudakernel.nvrtc>${cudakernel.nvrtc}</cudakernel.nvrtc>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>

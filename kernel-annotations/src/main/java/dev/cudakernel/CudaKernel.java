@@ -35,4 +35,22 @@ public @interface CudaKernel {
    * float division, roots and transcendentals. Results then differ from the JVM's.
    */
   boolean fastMath() default false;
+
+  /**
+   * A {@link CudaSignature} interface whose parameter list this kernel has, and whose types it
+   * shares.
+   */
+  Class<?> signature() default void.class;
+
+  /**
+   * For a kernel with one type parameter, the records to compile it for. Its function has a
+   * constant for each: {@code FP2} for {@code Fp2}.
+   */
+  Class<?>[] specialize() default {};
+
+  /**
+   * For a native method, the CUDA C file that has a kernel of the same name. The path is relative
+   * to the class's package, among the sources or the resources.
+   */
+  String source() default "";
 }

@@ -2,8 +2,10 @@ package dev.cudakernel;
 
 import dev.cudakernel.Intrinsic.Effect;
 import dev.cudakernel.internal.GridPlace;
+import java.lang.invoke.VarHandle;
+import java.util.Locale;
 
-/** A grid kernel's place in its launch, and its barriers. Meant to be imported statically. */
+/** A thread's place in its grid, barriers, fences and printing. Meant to be imported statically. */
 @SuppressWarnings("checkstyle:ConstantName") // These are CUDA's own names.
 public final class Gpu {
   /** This thread's index in its block. */
@@ -26,7 +28,65 @@ public final class Gpu {
    */
   @Intrinsic(value = "__syncthreads()", effect = Effect.COLLECTIVE)
   public static void syncThreads() {
-    GridPlace.current().syncThreads();
+    GridPlace.current().syncThreads(false);
+  }
+
+  /** Like {@link #syncThreads}, and counts the threads that passed true. */
+  @Intrinsic(value = "__syncthreads_count($0)", effect = Effect.COLLECTIVE)
+  public static int syncThreadsCount(boolean vote) {
+    return GridPlace.current().syncThreads(vote);
+  }
+
+  /** Like {@link #syncThreads}, and tells whether any thread passed true. */
+  @Intrinsic(value = "__syncthreads_or($0)", effect = Effect.COLLECTIVE)
+  public static boolean syncThreadsOr(boolean vote) {
+    return syncThreadsCount(vote) > 0;
+  }
+
+  /** Like {@link #syncThreads}, and tells whether no thread passed false. */
+  @Intrinsic(value = "!__syncthreads_or(!$0)", effect = Effect.COLLECTIVE)
+  public static boolean syncThreadsAnd(boolean vote) {
+    return syncThreadsCount(!vote) == 0;
+  }
+
+  /**
+   * Like {@link #syncThreads}, for every thread of the grid. All blocks must then run at once, so a
+   * launch with more than the function's {@code maxResidentBlocks} is refused.
+   */
+  @Intrinsic(value = "java::sync_grid(fault)", effect = Effect.GRID)
+  public static void syncGrid() {
+    GridPlace.current().syncGrid();
+  }
+
+  /** Keeps this thread's earlier accesses before its later ones, as seen by its block. */
+  @Intrinsic(value = "__threadfence_block()", effect = Effect.ATOMIC)
+  public static void threadFenceBlock() {
+    VarHandle.fullFence();
+  }
+
+  /** Keeps this thread's earlier accesses before its later ones, as seen by its device. */
+  @Intrinsic(value = "__threadfence()", effect = Effect.ATOMIC)
+  public static void threadFence() {
+    VarHandle.fullFence();
+  }
+
+  /**
+   * Keeps this thread's earlier accesses before its later ones, as seen by the host and all
+   * devices.
+   */
+  @Intrinsic(value = "__threadfence_system()", effect = Effect.ATOMIC)
+  public static void threadFenceSystem() {
+    VarHandle.fullFence();
+  }
+
+  /**
+   * Prints to standard output. The format is a constant, and is checked against the arguments at
+   * compile time. It may use {@code %d %x %X %o %c %b %s %f %e %E %n %%}. A GPU's output appears at
+   * the next wait, and bypasses {@link System#out}.
+   */
+  @SuppressWarnings("AnnotateFormatMethod")
+  public static void printf(String format, Object... arguments) {
+    System.out.print(String.format(Locale.ROOT, format, arguments));
   }
 
   /** The type of {@link Gpu#threadIdx}. */

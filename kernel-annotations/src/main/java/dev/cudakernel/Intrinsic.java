@@ -41,8 +41,10 @@ public @interface Intrinsic {
     MEMORY,
     /** It exchanges data with other threads, or orders memory for them, without waiting. */
     ATOMIC,
-    /** It waits for other threads. For grid kernels only. */
-    COLLECTIVE
+    /** It waits for other threads of its block. For grid kernels only. */
+    COLLECTIVE,
+    /** It waits for other blocks, so all blocks must run at once. For grid kernels only. */
+    GRID
   }
 
   /**

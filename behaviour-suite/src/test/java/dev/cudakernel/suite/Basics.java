@@ -18,6 +18,11 @@ final class Basics {
   }
 
   @CudaKernel
+  static void combine(@Index int i, int[] a, int[] b, int[] out) {
+    out[i] = a[i] + b[i];
+  }
+
+  @CudaKernel
   static void poke(int index, int[] out) {
     out[index] = 1;
   }

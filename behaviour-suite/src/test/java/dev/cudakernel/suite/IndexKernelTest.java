@@ -193,15 +193,16 @@ class IndexKernelTest {
   @Test
   void anArrayThatIsOnlyReadIsNotCopiedBack() {
     int[] in = {1};
-    int[] out = {0};
     Device device = Device.getDefault();
     new IndexKernelTestLauncher.AddTwiceFunction().load(device);
-    try (CudaStream stream = device.createStream()) {
-      // A GPU has its copy by the time this runs, so a copy back would undo the change.
+    try (CudaStream stream = device.createStream();
+        DeviceSlice<int[]> out = device.allocate(int[].class, 1)) {
       Gate gate = Gate.on(stream);
+      out.fillAsync(0, stream);
+      // The launch waits for the gate with its copy made, so a copy back would undo the change.
       CompletableFuture<Void> launch =
           CompletableFuture.runAsync(
-              () -> IndexKernelTestLauncher.addTwice(Range.of(1).on(stream), in, out));
+              () -> IndexKernelTestLauncher.addTwice(Range.of(1), Slice.onHost(in), out));
       Gate.pause();
       in[0] = 50;
       gate.open();

@@ -4,7 +4,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Edge values, then seeded random ones. Together the arrays of a pair hold every two edges. */
-final class Inputs {
+public final class Inputs {
   private static final long[] INTEGER_EDGES = {
     0,
     1,
@@ -72,12 +72,12 @@ final class Inputs {
     Double.NaN
   };
 
-  static final int COUNT = 3000;
+  public static final int COUNT = 3000;
 
   private Inputs() {}
 
   /** The first operands for side 0, and the second for side 1. */
-  static long[] longs(int side) {
+  public static long[] longs(int side) {
     SplittableRandom random = new SplittableRandom(side);
     int edges = INTEGER_EDGES.length;
     return IntStream.range(0, COUNT)
@@ -89,7 +89,7 @@ final class Inputs {
         .toArray();
   }
 
-  static double[] doubles(int side) {
+  public static double[] doubles(int side) {
     SplittableRandom random = new SplittableRandom(side);
     int edges = REAL_EDGES.length;
     return IntStream.range(0, COUNT)

@@ -24,7 +24,7 @@ class LoadingTest extends OnDevice {
   private static final String STEM = "Basics.set";
 
   private static GeneratedKernel changed(String ending, UnaryOperator<String> change) {
-    return new GeneratedKernel(1, STEM, 1, "int", "int[]") {
+    return new GeneratedKernel(1, STEM) {
       @Override
       protected InputStream open(String name) {
         try (InputStream in = Basics.class.getResourceAsStream(name)) {
@@ -83,6 +83,6 @@ class LoadingTest extends OnDevice {
   void resourcesOfAnotherBuildAreRefused() {
     assertThatThrownBy(
             () -> assertRuns(changed(".kernel", text -> text.replace("int[]", "long[]"))))
-        .hasMessageContaining("different builds");
+        .hasMessageContaining("rebuild the kernel");
   }
 }

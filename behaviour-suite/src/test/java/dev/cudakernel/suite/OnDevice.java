@@ -25,6 +25,7 @@ abstract class OnDevice {
     Stream.of(
             new BasicsLauncher.SetFunction(),
             new BasicsLauncher.AddFunction(),
+            new BasicsLauncher.CombineFunction(),
             new BasicsLauncher.PokeFunction())
         .forEach(kernel -> kernel.load(Device.getDefault()));
   }

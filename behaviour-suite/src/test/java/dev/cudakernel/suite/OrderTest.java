@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cudakernel.runtime.CudaEvent;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.DeviceSlice;
+import dev.cudakernel.runtime.HostFn;
+import dev.cudakernel.runtime.HostSlice;
+import dev.cudakernel.runtime.Slice;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -121,5 +126,40 @@ class OrderTest extends OnDevice {
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(result.toArray()).containsOnly(1200);
+  }
+
+  @Test
+  void finishedWorkCanBeReadWhileItsStreamWaitsForAnother() {
+    CudaEvent event = own(device.createEvent());
+    Gate gate = Gate.on(first);
+    event.record(first);
+    set(second, 5, data);
+    second.waitFor(event);
+    assertThat(data.toArray()).containsOnly(5);
+    gate.open();
+    first.synchronize();
+  }
+
+  @Test
+  void aHeapArgumentIsReadAfterTheStreamsEarlierWork() {
+    int[] heap = new int[4];
+    first.launchHostFn(
+        HostFn.of(
+            () -> {
+              Gate.pause();
+              Arrays.fill(heap, 7);
+            }));
+    add(first, Slice.onHost(heap), result);
+    assertThat(result.toArray()).containsOnly(7);
+  }
+
+  @Test
+  void aHostFunctionReadsWhatItsStreamHasCopied() {
+    HostSlice<int[]> pinned = own(device.allocatePinned(int[].class, 4));
+    AtomicInteger seen = new AtomicInteger();
+    data.copyToAsync(pinned, first);
+    first.launchHostFn(HostFn.of(() -> seen.set(pinned.buffer().getInt())));
+    first.synchronize();
+    assertThat(seen).hasValue(1);
   }
 }

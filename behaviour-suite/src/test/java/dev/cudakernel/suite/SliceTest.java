@@ -167,7 +167,7 @@ class SliceTest extends OnDevice {
             () -> device.allocate(int[].class, -1),
             "cannot have length " + Long.MAX_VALUE,
             () -> device.allocate(int[].class, Long.MAX_VALUE),
-            "java.lang.String[]",
+            "cannot hold java.lang.String",
             () -> device.allocate(String[].class, 1));
     refused.forEach(
         (message, call) ->

@@ -8,6 +8,7 @@ import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.HostSlice;
 import dev.cudakernel.runtime.KernelFaultException;
 import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.Slice;
 import org.junit.jupiter.api.Test;
 
 class SpoilTest extends OnDevice {
@@ -79,6 +80,7 @@ class SpoilTest extends OnDevice {
     computed.copyToAsync(copied, second);
     data.fillAsync(0, first);
 
+    assertFault(second::synchronize, 8);
     second.synchronize();
     assertFault(computed::toArray, 8);
     assertFault(copied::buffer, 8);
@@ -113,5 +115,40 @@ class SpoilTest extends OnDevice {
     poke(first, 8, data);
     assertFault(first::close, 8);
     first.close();
+  }
+
+  @Test
+  void closingThrowsASecondFaultEvenIfTheFirstWasSeen() {
+    poke(first, 8, data);
+    poke(first, 9, ints(0));
+    assertFault(data::toArray, 8);
+    assertFault(first::close, 9);
+  }
+
+  @Test
+  void aHeapSliceIsSpoiledToo() {
+    HostSlice<int[]> heap = Slice.onHost(new int[4]);
+    assertFault(() -> poke(first, 8, heap), 8);
+    first.synchronize();
+    poke(first, 0, heap);
+    assertFault(heap::toArray, 8);
+    assertFault(() -> add(first, heap, data), 8);
+    set(first, 2, heap.slice(0, 2));
+    heap.slice(2, 4).fill(3);
+    assertThat(heap.array()).containsExactly(2, 2, 3, 3);
+  }
+
+  @Test
+  void aRefusedCallLeavesNoWaitBehind() {
+    DeviceSlice<int[]> pending = ints(0, 0, 0, 0);
+    poke(second, 8, data);
+    assertFault(second::synchronize, 8);
+    Gate gate = Gate.on(first);
+    set(first, 1, pending);
+    assertFault(
+        () -> BasicsLauncher.combine(Range.of(4), pending, data, Slice.onHost(new int[4])), 8);
+    assertThat(ints(5).toArray()).containsExactly(5);
+    gate.open();
+    first.synchronize();
   }
 }

@@ -3,6 +3,7 @@ package dev.cudakernel.suite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.FloatMath;
 import dev.cudakernel.Index;
 import dev.cudakernel.runtime.Range;
 import java.lang.invoke.MethodHandle;
@@ -17,6 +18,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,6 +30,7 @@ class TranscendentalTest {
               .split(" "));
   private static final int COUNT = 200_000;
   private static final double DOUBLE_ULPS = 3;
+  private static final double FLOAT_ULPS = 4;
 
   @CudaKernel
   static void apply(@Index int i, int function, double[] xs, double[] ys, double[] out) {
@@ -54,6 +57,65 @@ class TranscendentalTest {
           case 16 -> Math.hypot(x, y);
           default -> Math.pow(x, y);
         };
+  }
+
+  @CudaKernel
+  static void applyToFloats(@Index int i, int function, double[] xs, double[] ys, double[] out) {
+    float x = (float) xs[i];
+    float y = (float) ys[i];
+    out[i] =
+        switch (function) {
+          case 0 -> FloatMath.sin(x);
+          case 1 -> FloatMath.cos(x);
+          case 2 -> FloatMath.tan(x);
+          case 3 -> FloatMath.asin(x);
+          case 4 -> FloatMath.acos(x);
+          case 5 -> FloatMath.atan(x);
+          case 6 -> FloatMath.atan2(x, y);
+          case 7 -> FloatMath.sinh(x);
+          case 8 -> FloatMath.cosh(x);
+          case 9 -> FloatMath.tanh(x);
+          case 10 -> FloatMath.exp(x);
+          case 11 -> FloatMath.expm1(x);
+          case 12 -> FloatMath.log(x);
+          case 13 -> FloatMath.log10(x);
+          case 14 -> FloatMath.log1p(x);
+          case 15 -> FloatMath.cbrt(x);
+          case 16 -> FloatMath.hypot(x, y);
+          case 17 -> FloatMath.pow(x, y);
+          case 18 -> FloatMath.rsqrt(x);
+          case 19 -> FloatMath.exp2(x);
+          case 20 -> FloatMath.log2(x);
+          case 21 -> FloatMath.sqrt(x);
+          case 22 -> FloatMath.floor(x);
+          case 23 -> FloatMath.ceil(x);
+          default -> FloatMath.rint(x);
+        };
+  }
+
+  static List<String> floatNames() {
+    return Stream.concat(
+            NAMES.stream(), Stream.of("rsqrt", "exp2", "log2", "sqrt", "floor", "ceil", "rint"))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("floatNames")
+  void floatMathIsWithinItsBound(String name) {
+    double[] xs = operands(0);
+    double[] ys = operands(1);
+    double[] actual = new double[COUNT];
+    double[] expected = new double[COUNT];
+    int function = floatNames().indexOf(name);
+    TranscendentalTestLauncher.applyToFloats(Range.of(COUNT), function, xs, ys, actual);
+    IntStream.range(0, COUNT).forEach(i -> applyToFloats(i, function, xs, ys, expected));
+    double bound = function >= floatNames().indexOf("sqrt") ? 0 : FLOAT_ULPS;
+    assertWithin(
+        bound,
+        "FloatMath." + name,
+        xs,
+        ys,
+        i -> ulps(actual[i], expected[i], value -> Math.ulp((float) value)));
   }
 
   static List<String> names() {

@@ -20,7 +20,7 @@ public final class DescriptorFormat {
     out.add("indices", kernel.indices());
     out.add("block", kernel.blockDim().toArray());
     out.add("shared", kernel.sharedBytes());
-    out.add("cooperative", kernel.cooperative());
+    out.add("traits", kernel.traits().stream().sorted().toArray());
     for (Parameter p : kernel.parameters()) {
       String use = (p.read() ? "r" : "-") + (p.written() ? "w" : "-") + (p.covered() ? "c" : "-");
       out.add("parameter", p.name(), p.type(), use);
@@ -36,6 +36,12 @@ public final class DescriptorFormat {
       sites.forEach(site -> writeSite(site, out));
     }
     out.add("assertions", kernel.assertions().toArray());
+    for (Input input : kernel.inputs()) {
+      out.add(
+          "input",
+          Stream.concat(Stream.of(input.resource(), input.fingerprint()), input.methods().stream())
+              .toArray());
+    }
     out.add("options", kernel.build().options().toArray());
     out.add("ptx", kernel.build().ptx());
     out.add("cubins", kernel.build().cubins().toArray());
@@ -72,11 +78,16 @@ public final class DescriptorFormat {
           in.number("indices"),
           in.numbers("block"),
           in.number("shared"),
-          Boolean.parseBoolean(in.only("cooperative").get(0)),
+          in.only("traits").stream()
+              .map(KernelDescriptor.Trait::valueOf)
+              .collect(Collectors.toSet()),
           in.all("parameter").stream().map(DescriptorFormat::parameter).toList(),
           in.all("entry").stream().map(DescriptorFormat::entry).toList(),
           faults(in),
           in.only("assertions"),
+          in.all("input").stream()
+              .map(w -> new Input(w.get(0), w.get(1), w.subList(2, w.size())))
+              .toList(),
           new Build(in.only("options"), in.number("ptx"), in.numbers("cubins")));
     } catch (IndexOutOfBoundsException | NumberFormatException e) {
       throw new IllegalArgumentException("it is damaged. Rebuild the kernel's class", e);

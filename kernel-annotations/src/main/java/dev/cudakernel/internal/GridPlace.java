@@ -1,5 +1,7 @@
 package dev.cudakernel.internal;
 
+import org.jspecify.annotations.Nullable;
+
 /** A thread's place in a grid on the CPU device. Axes are numbered 0 to 2, for x, y and z. */
 public interface GridPlace {
   static GridPlace current() {
@@ -14,7 +16,23 @@ public interface GridPlace {
 
   int gridDim(int axis);
 
-  void syncThreads();
+  int lane();
+
+  int dynamicSharedBytes();
+
+  /** Returns how many threads voted true. */
+  int syncThreads(boolean vote);
+
+  void syncGrid();
+
+  /** Waits for the lanes of the mask that have not returned. */
+  Lanes exchange(int mask, long value);
+
+  /**
+   * Like {@link #shared}, from the launch's dynamic shared memory. A null length takes all that is
+   * left.
+   */
+  <A> A dynamicShared(Class<A> arrayType, @Nullable Integer length);
 
   /** The block's array for this thread's next shared declaration. */
   <A> A shared(Class<A> arrayType, int... lengths);

@@ -10,9 +10,8 @@ import java.util.Set;
  * @param indices how many index parameters it has; none for a grid kernel
  * @param blockDim the three declared block sizes, or none
  * @param sharedBytes the size of its static shared arrays
- * @param cooperative whether its threads may wait for each other
  * @param entries the entry variants, from the most demanding to the most general
- * @param faults where it can fault; empty if it cannot, and then it takes no fault slot
+ * @param faults where it can fault
  * @param assertions the top-level classes whose assert statements it holds
  * @param build how it was compiled, and to what
  */
@@ -21,11 +20,12 @@ public record KernelDescriptor(
     int indices,
     List<Integer> blockDim,
     int sharedBytes,
-    boolean cooperative,
+    Set<Trait> traits,
     List<Parameter> parameters,
     List<Entry> entries,
     FaultTable faults,
     List<String> assertions,
+    List<Input> inputs,
     Build build) {
 
   /** The format of launchers, descriptors and the kernel ABI that this release writes. */
@@ -34,10 +34,32 @@ public record KernelDescriptor(
   /** The most threads in a block of an index kernel, which is compiled for that many. */
   public static final int INDEX_BLOCK_THREADS = 256;
 
+  /** Every shared array starts where a 16-byte access may. */
+  public static final int SHARED_ALIGNMENT = 16;
+
+  /** The message of that fault on both devices. */
+  public static final String NO_DYNAMIC_ROOM =
+      "A dynamic shared array of length {0} does not fit: dynamicSharedBytes leaves room for {1}";
+
+  /** What sets a kernel apart at a launch. */
+  public enum Trait {
+    /** Its threads may wait for each other. */
+    WAITS,
+    /** Its blocks wait for each other, so all must run at once. */
+    SYNCS_GRID,
+    /** It was written in CUDA C: arrays are bare pointers, and it has no Java body. */
+    FOREIGN
+  }
+
+  /** Whether its first parameter is the launch's slot, for a fault or for the grid's barrier. */
+  public boolean takesSlot() {
+    return !faults.isEmpty() || traits.contains(Trait.SYNCS_GRID);
+  }
+
   /**
    * One argument of a launch.
    *
-   * @param type the Java type, such as {@code float} or {@code float[]}
+   * @param type its layout, such as {@code float}, {@code float[]} or <code>{x:int,y:int}[]</code>
    * @param covered whether every call writes the element at its own index, and none reads any
    */
   public record Parameter(

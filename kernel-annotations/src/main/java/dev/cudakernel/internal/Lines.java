@@ -8,14 +8,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** ASCII lines of tab-separated words, each line led by a keyword. A word may be any string. */
-final class Lines {
+public final class Lines {
   private static final Pattern ESCAPE = Pattern.compile("%([0-9a-f]{4})");
 
-  record Line(String keyword, List<String> words) {}
+  /** One line. */
+  public record Line(String keyword, List<String> words) {}
 
   private final List<Line> lines = new ArrayList<>();
 
-  static Lines parse(String text) {
+  public static Lines parse(String text) {
     Lines parsed = new Lines();
     text.lines()
         .map(line -> Arrays.stream(line.split("\t", -1)).map(Lines::unescape).toList())
@@ -23,11 +24,11 @@ final class Lines {
     return parsed;
   }
 
-  void add(String keyword, Object... words) {
+  public void add(String keyword, Object... words) {
     lines.add(new Line(keyword, Arrays.stream(words).map(String::valueOf).toList()));
   }
 
-  List<Line> all() {
+  public List<Line> all() {
     return lines;
   }
 
@@ -43,7 +44,7 @@ final class Lines {
     return only(keyword).stream().map(Integer::valueOf).toList();
   }
 
-  int number(String keyword) {
+  public int number(String keyword) {
     return numbers(keyword).get(0);
   }
 

@@ -14,7 +14,7 @@ class DescriptorFormatTest {
       indices\t0
       block\t16\t16\t1
       shared\t1024
-      cooperative\ttrue
+      traits\tWAITS\tSYNCS_GRID
       parameter\tin\tfloat[]\tr--
       parameter\tout\tfloat[]\t-wc
       entry\tBlas_sum_kernel\tUNALIASED
@@ -27,6 +27,7 @@ class DescriptorFormatTest {
       call\t1\t21\t0
       call\t3\t22\t0
       assertions\ta.Blas
+      input\ta/Util.class\t1f2e3d4c\tget\t<clinit>
       options\t--fmad=false
       ptx\t75
       cubins\t80\t90

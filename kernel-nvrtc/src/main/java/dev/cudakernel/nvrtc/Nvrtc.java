@@ -16,12 +16,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** A loaded NVRTC, version 12 or 13. Any number of threads may compile at once. */
+/**
+ * A loaded NVRTC, version 12 or 13. Any number of threads may compile at once. A source may include
+ * the headers of an installed toolkit.
+ */
 public final class Nvrtc {
+  private static final long STACK_BYTES = 256 << 20;
   private static final Map<Path, Nvrtc> LOADED = new ConcurrentHashMap<>();
 
   private final NvrtcLibrary library;
@@ -132,10 +137,21 @@ public final class Nvrtc {
     check(library.nvrtcCreateProgram(handle, source, fileName, 0, null, null), "");
     try {
       Pointer program = handle.getValue();
+      List<Path> headers =
+          source.contains("include") ? Installations.headers(file, System.getenv()) : List.of();
       String[] arguments =
-          Stream.concat(Stream.of("--gpu-architecture=" + target), options.stream())
+          Stream.of(
+                  Stream.of("--gpu-architecture=" + target),
+                  options.stream(),
+                  headers.stream().map(folder -> "--include-path=" + folder))
+              .flatMap(part -> part)
               .toArray(String[]::new);
-      int status = library.nvrtcCompileProgram(program, arguments.length, arguments);
+      // NVRTC recurses on its caller's stack, and overflowing that would crash the JVM.
+      int status =
+          CompletableFuture.supplyAsync(
+                  () -> library.nvrtcCompileProgram(program, arguments.length, arguments),
+                  task -> new Thread(null, task, "nvrtc", STACK_BYTES).start())
+              .join();
       if (status != 0) {
         Output log = new Output(library::nvrtcGetProgramLogSize, library::nvrtcGetProgramLog);
         check(status, "\n" + withoutTerminator(fetch(program, log)).strip());

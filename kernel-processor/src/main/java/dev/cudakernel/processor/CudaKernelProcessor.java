@@ -1,7 +1,11 @@
 package dev.cudakernel.processor;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.auto.service.AutoService;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.CudaSignature;
+import dev.cudakernel.DeviceFunction;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.driver.KernelClass;
@@ -9,17 +13,23 @@ import dev.cudakernel.processor.driver.Reporter;
 import dev.cudakernel.processor.driver.Toolchain;
 import dev.cudakernel.processor.driver.Translation;
 import dev.cudakernel.processor.launcher.LauncherWriter;
+import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.model.ParameterList;
+import dev.cudakernel.processor.model.SignatureType;
 import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
-import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 @SupportedAnnotationTypes("*") // Else javac warns of our options wherever there is no kernel.
 @SupportedOptions({Toolchain.NVRTC_OPTION, Toolchain.ARCH_OPTION})
 public final class CudaKernelProcessor extends AbstractProcessor {
+  private final Set<KernelClass> waiting = new LinkedHashSet<>();
   private @Nullable Reporter reporter;
   private Optional<Translation> translation = Optional.empty();
 
@@ -40,23 +51,47 @@ public final class CudaKernelProcessor extends AbstractProcessor {
 
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    round.getElementsAnnotatedWith(CudaKernel.class).stream()
-        .filter(element -> element.getKind() == ElementKind.METHOD)
-        .map(method -> (TypeElement) method.getEnclosingElement())
-        .distinct()
-        .forEach(this::process);
+    Elements elements = processingEnv.getElementUtils();
+    round
+        .getElementsAnnotatedWithAny(
+            Set.of(CudaKernel.class, CudaSignature.class, DeviceFunction.class))
+        .stream()
+        .map(marked -> marked instanceof TypeElement ? marked : marked.getEnclosingElement())
+        .forEach(type -> waiting.add(KernelClass.of((TypeElement) requireNonNull(type), elements)));
+    for (KernelClass name : List.copyOf(waiting)) {
+      name.resolve(elements)
+          .filter(type -> round.processingOver() || !needsAnotherRound(type))
+          .ifPresent(
+              type -> {
+                waiting.remove(name);
+                process(name, type);
+              });
+    }
     return false;
   }
 
-  private void process(TypeElement owner) {
+  /** Whether a parameter's type is missing, which another processor may be about to generate. */
+  private static boolean needsAnotherRound(TypeElement type) {
+    return Stream.concat(
+            KernelMethod.in(type).stream().map(KernelMethod::parameters),
+            SignatureType.of(type).map(SignatureType::parameters).stream())
+        .anyMatch(ParameterList::isUnresolved);
+  }
+
+  private void process(KernelClass name, TypeElement type) {
     Reporter errors = start();
     try {
-      LauncherWriter.write(owner, processingEnv);
+      if (!KernelMethod.in(type).isEmpty()) {
+        LauncherWriter.write(type, processingEnv);
+      }
+      if (type.getAnnotation(CudaSignature.class) != null) {
+        LauncherWriter.write(new SignatureType(type), processingEnv);
+      }
     } catch (IOException e) {
-      errors.error(owner, Finding.of(Problem.OUTPUT, null, LauncherWriter.simpleName(owner), e));
+      errors.error(
+          type, Finding.of(Problem.OUTPUT, null, "the code for " + type.getSimpleName(), e));
     }
-    translation.ifPresent(
-        later -> later.add(KernelClass.of(owner, processingEnv.getElementUtils())));
+    translation.ifPresent(later -> later.add(name));
   }
 
   private Reporter start() {

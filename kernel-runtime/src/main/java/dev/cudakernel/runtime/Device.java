@@ -134,6 +134,16 @@ public final class Device {
     return upload(array);
   }
 
+  /** A slice that holds a copy of the array, which has no nulls. */
+  public <R extends Record> DeviceSlice<R[]> copyOf(R[] array) {
+    return upload(array);
+  }
+
+  /** A slice that holds a copy of the array, which has no nulls. */
+  public <E extends Enum<E>> DeviceSlice<E[]> copyOf(E[] array) {
+    return upload(array);
+  }
+
   private <A> DeviceSlice<A> upload(A array) {
     View<A> source = View.ofArray(array);
     DeviceSlice<A> slice =

@@ -29,6 +29,7 @@ public final class HostSlice<A> extends Slice<A> {
    */
   public A array() {
     view.requireOpen();
+    view.requireSound();
     if (view.region().memory() instanceof ArrayMemory<?> memory
         && view.isOnHeap()
         && memory.type() == view.type()) {
@@ -46,7 +47,7 @@ public final class HostSlice<A> extends Slice<A> {
   /**
    * The bytes of a pinned slice, in native order, once all work that uses them is done. The buffer
    * keeps the memory alive, even past {@link #close}. Later work is not ordered with accesses
-   * through it: call this method again after enqueuing any.
+   * through it: call this method again after enqueuing any. In a host function it does not wait.
    *
    * @throws IllegalStateException if the slice is on the heap, or is over 2 GiB
    */
@@ -60,8 +61,7 @@ public final class HostSlice<A> extends Slice<A> {
       throw new IllegalStateException(
           this + " is too large for one buffer. Take the buffers of its views.");
     }
-    view.awaitIdle();
-    view.awaitReadable();
+    view.awaitHostAccess();
     return memory.buffer(region.offset(), (int) region.bytes());
   }
 

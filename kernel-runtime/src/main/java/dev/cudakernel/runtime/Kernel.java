@@ -36,4 +36,10 @@ public interface Kernel {
    * @throws UnsupportedOperationException on the CPU device
    */
   int occupancy(Device device, int blockThreads, int dynamicSharedBytes);
+
+  /**
+   * How many blocks of this size the whole device can run at once: the limit for {@code
+   * syncGrid()}.
+   */
+  int maxResidentBlocks(Device device, int blockThreads, int dynamicSharedBytes);
 }

@@ -61,6 +61,16 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     return new HostSlice<>(View.ofArray(array), true);
   }
 
+  /** A slice that is the array itself, not a copy. */
+  public static <R extends Record> HostSlice<R[]> onHost(R[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
+  /** A slice that is the array itself, not a copy. */
+  public static <E extends Enum<E>> HostSlice<E[]> onHost(E[] array) {
+    return new HostSlice<>(View.ofArray(array), true);
+  }
+
   /** The number of elements, which may be zero. */
   public final long length() {
     return view.length();

@@ -40,14 +40,27 @@ public final class Installations {
 
   /** The first NVRTC under the folders that the environment names, then under the usual ones. */
   public static Optional<Path> find(Map<String, String> environment) {
+    return roots(environment).flatMap(root -> libraryUnder(root).stream()).findFirst();
+  }
+
+  /**
+   * The header folders of the toolkit that a library belongs to, or else of the first one found.
+   */
+  public static List<Path> headers(Path library, Map<String, String> environment) {
+    return Stream.concat(Stream.of(library.resolveSibling("..").normalize()), roots(environment))
+        .map(root -> root.resolve("include"))
+        .filter(folder -> Files.isRegularFile(folder.resolve("cuda_fp16.h")))
+        .limit(1)
+        .flatMap(folder -> Stream.of(folder, folder.resolve("cccl")))
+        .toList();
+  }
+
+  private static Stream<Path> roots(Map<String, String> environment) {
     Stream<String> named =
         ROOT_VARIABLES.stream()
             .map(variable -> environment.getOrDefault(variable, ""))
             .flatMap(value -> Arrays.stream(value.split(File.pathSeparator)));
-    return Stream.concat(named, USUAL_ROOTS.stream())
-        .flatMap(Installations::absolutePath)
-        .flatMap(root -> libraryUnder(root).stream())
-        .findFirst();
+    return Stream.concat(named, USUAL_ROOTS.stream()).flatMap(Installations::absolutePath);
   }
 
   public static Optional<Path> libraryUnder(Path root) {

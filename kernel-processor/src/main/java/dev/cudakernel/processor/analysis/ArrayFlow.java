@@ -9,30 +9,46 @@ import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.StructType;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Which parameters' elements a function may read or write, and which of them it may return. It
- * ignores the order of statements: a variable may hold any array that is ever assigned to it.
+ * Where a function's arrays come from, and what it may do to each. It ignores the order of
+ * statements: a variable may hold any array that is ever assigned to it.
  */
 public final class ArrayFlow {
+  /**
+   * An array inside a variable. As an origin, the variable is a parameter or is allocated here.
+   *
+   * @param path the fields that lead to it
+   */
+  private record Slot(Variable variable, List<Integer> path) {}
+
   private final Function function;
   private final Map<MethodId, ArrayFlow> callees;
-  private final Map<Variable, Set<Variable>> origins = new HashMap<>();
-  private final Set<Variable> read = new HashSet<>();
-  private final Set<Variable> written = new HashSet<>();
-  private final Set<Variable> returned = new HashSet<>();
+  private final Map<Slot, Set<Slot>> origins = new HashMap<>();
+  private final Map<List<Integer>, Set<Slot>> returned = new HashMap<>();
+  private final Set<Slot> read = new HashSet<>();
+  private final Set<Slot> written = new HashSet<>();
+  private final Set<Slot> atomic = new HashSet<>();
 
-  private ArrayFlow(Function function, Map<MethodId, ArrayFlow> callees) {
+  /** Analyses a function whose callees are all in {@code callees}. */
+  public ArrayFlow(Function function, Map<MethodId, ArrayFlow> callees) {
     this.function = function;
     this.callees = callees;
-    function.parameters().forEach(parameter -> flow(Set.of(parameter), parameter));
+    function.parameters().forEach(this::originate);
     List<Stmt> statements = function.statements();
+    statements.stream()
+        .filter(Stmt.Allocate.class::isInstance)
+        .forEach(s -> originate(requireNonNull(s.target())));
     boolean changed;
     do {
       changed = false;
@@ -43,56 +59,110 @@ public final class ArrayFlow {
     statements.forEach(this::recordUses);
   }
 
-  /** The flow of the program's kernel. */
-  public static ArrayFlow of(Program program) {
+  public static Map<MethodId, ArrayFlow> ofEach(Program program) {
     Map<MethodId, ArrayFlow> flows = new HashMap<>();
     program
         .functions()
         .forEach(function -> flows.put(function.id(), new ArrayFlow(function, flows)));
-    return requireNonNull(flows.get(program.kernel().id()));
+    return flows;
   }
 
-  public boolean reads(Variable parameter) {
-    return read.contains(parameter);
+  public boolean reads(Variable origin) {
+    return read.contains(new Slot(origin, List.of()));
   }
 
-  public boolean writes(Variable parameter) {
-    return written.contains(parameter);
+  public boolean writes(Variable origin) {
+    return written.contains(new Slot(origin, List.of()));
+  }
+
+  public boolean usesAtomically(Variable origin) {
+    return atomic.contains(new Slot(origin, List.of()));
+  }
+
+  public boolean returns(Variable origin) {
+    return returned.values().stream()
+        .anyMatch(slots -> slots.contains(new Slot(origin, List.of())));
+  }
+
+  /** The variables that may hold this array, or a value that has it. */
+  public Stream<Variable> holdersOf(Variable origin) {
+    Slot wanted = new Slot(origin, List.of());
+    return origins.entrySet().stream()
+        .filter(entry -> entry.getValue().contains(wanted))
+        .map(entry -> entry.getKey().variable);
+  }
+
+  private static List<List<Integer>> paths(Type type) {
+    if (!(type instanceof StructType struct)) {
+      return type instanceof ArrayType ? List.of(List.of()) : List.of();
+    }
+    List<List<Integer>> paths = new ArrayList<>();
+    for (int i = 0; i < struct.fields().size(); i++) {
+      for (List<Integer> rest : paths(struct.fields().get(i).type())) {
+        paths.add(prepend(i, rest));
+      }
+    }
+    return paths;
+  }
+
+  private static List<Integer> prepend(int field, List<Integer> path) {
+    return Stream.concat(Stream.of(field), path.stream()).toList();
+  }
+
+  private void originate(Variable variable) {
+    paths(variable.type())
+        .forEach(path -> flow(Set.of(new Slot(variable, path)), new Slot(variable, path)));
   }
 
   private boolean propagate(Stmt statement) {
     Variable target = statement.target();
-    if (target == null || !(target.type() instanceof ArrayType)) {
+    if (target == null || statement instanceof Stmt.Allocate) {
       return false;
     }
-    if (statement instanceof Stmt.Call call) {
-      return flow(originsOf(call, callee(call).returned), target);
+    boolean changed = false;
+    for (List<Integer> path : paths(target.type())) {
+      if (statement instanceof Stmt.Call call) {
+        changed |=
+            flow(
+                passedFor(call, callee(call).returned.getOrDefault(path, Set.of())),
+                new Slot(target, path));
+      } else {
+        for (Expr value : statement.operands()) {
+          changed |= flow(originsOf(value, path), new Slot(target, path));
+        }
+      }
     }
-    return statement.operands().stream().anyMatch(value -> flow(originsOf(value), target));
+    return changed;
   }
 
-  private boolean flow(Set<Variable> from, Variable to) {
+  private boolean flow(Set<Slot> from, Slot to) {
     return origins.computeIfAbsent(to, unused -> new HashSet<>()).addAll(from);
   }
 
   private void recordUses(Stmt statement) {
     for (Expr expr : statement.expressions()) {
       if (expr instanceof Expr.Load load) {
-        read.addAll(originsOf(load.array()));
+        read.addAll(originsOf(load.array(), List.of()));
       }
     }
     if (statement instanceof Stmt.Store store) {
-      written.addAll(originsOf(store.array()));
+      written.addAll(originsOf(store.array(), List.of()));
     } else if (statement instanceof Stmt.Return exit && exit.value() != null) {
-      returned.addAll(originsOf(exit.value()));
+      for (List<Integer> path : paths(exit.value().type())) {
+        returned
+            .computeIfAbsent(path, unused -> new HashSet<>())
+            .addAll(originsOf(exit.value(), path));
+      }
     } else if (statement instanceof Stmt.Call call) {
-      read.addAll(originsOf(call, callee(call).read));
-      written.addAll(originsOf(call, callee(call).written));
+      read.addAll(passedFor(call, callee(call).read));
+      written.addAll(passedFor(call, callee(call).written));
+      atomic.addAll(passedFor(call, callee(call).atomic));
     } else if (statement instanceof Stmt.Invoke invoke) {
       for (NativeCode.ArrayUse use : invoke.code().arrays()) {
-        Set<Variable> arrays = originsOf(invoke.arguments().get(use.position()));
+        Set<Slot> arrays = originsOf(invoke.arguments().get(use.position()), List.of());
         read.addAll(use.reads() ? arrays : Set.of());
         written.addAll(use.writes() ? arrays : Set.of());
+        atomic.addAll(invoke.code().communicates() ? arrays : Set.of());
       }
     }
   }
@@ -101,22 +171,31 @@ public final class ArrayFlow {
     return requireNonNull(callees.get(call.callee()));
   }
 
-  /** The origins of what a call passes for some of its callee's parameters. */
-  private Set<Variable> originsOf(Stmt.Call call, Set<Variable> calleeParameters) {
-    List<Variable> parameters = callee(call).function.parameters();
-    Set<Variable> all = new HashSet<>();
-    calleeParameters.forEach(
-        p -> all.addAll(originsOf(call.arguments().get(parameters.indexOf(p)))));
+  /** The origins of what a call passes for some of its callee's origins. */
+  private Set<Slot> passedFor(Stmt.Call call, Set<Slot> calleeOrigins) {
+    Set<Slot> all = new HashSet<>();
+    for (Slot slot : calleeOrigins) {
+      int position = callee(call).function.parameters().indexOf(slot.variable);
+      if (position >= 0) {
+        all.addAll(originsOf(call.arguments().get(position), slot.path));
+      }
+    }
     return all;
   }
 
-  private Set<Variable> originsOf(Expr array) {
-    Set<Variable> all = new HashSet<>();
-    if (array instanceof Expr.Read value) {
-      all.addAll(origins.getOrDefault(value.variable(), Set.of()));
-    } else if (array instanceof Expr.Select select) {
-      all.addAll(originsOf(select.ifTrue()));
-      all.addAll(originsOf(select.ifFalse()));
+  private Set<Slot> originsOf(Expr value, List<Integer> path) {
+    Set<Slot> all = new HashSet<>();
+    if (value instanceof Expr.Read variable) {
+      all.addAll(origins.getOrDefault(new Slot(variable.variable(), path), Set.of()));
+    } else if (value instanceof Expr.Select select) {
+      all.addAll(originsOf(select.ifTrue(), path));
+      all.addAll(originsOf(select.ifFalse(), path));
+    } else if (value instanceof Expr.Field field) {
+      return originsOf(field.value(), prepend(field.index(), path));
+    } else if (value instanceof Expr.Construct struct) {
+      return originsOf(struct.fields().get(path.get(0)), path.subList(1, path.size()));
+    } else if (value instanceof Expr.Load row) {
+      return originsOf(row.array(), path);
     }
     return all;
   }

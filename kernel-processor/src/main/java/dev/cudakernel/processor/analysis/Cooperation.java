@@ -17,6 +17,7 @@ import java.util.Set;
 public final class Cooperation {
   private final Set<MethodId> communicating = new HashSet<>();
   private boolean waits;
+  private boolean syncsGrid;
 
   public Cooperation(Program program) {
     for (Function function : program.functions()) {
@@ -24,6 +25,12 @@ public final class Cooperation {
       if (statements.stream().anyMatch(this::communicates)) {
         communicating.add(function.id());
       }
+      syncsGrid |=
+          statements.stream()
+              .anyMatch(
+                  s ->
+                      s instanceof Stmt.Invoke invoke
+                          && invoke.code().effect() == Intrinsic.Effect.GRID);
       waits |= statements.stream().anyMatch(this::waitsForOthers);
     }
   }
@@ -31,6 +38,10 @@ public final class Cooperation {
   /** Whether a thread may see another's writes while it runs. */
   public boolean communicates() {
     return !communicating.isEmpty();
+  }
+
+  public boolean syncsGrid() {
+    return syncsGrid;
   }
 
   public boolean waits() {
@@ -43,8 +54,7 @@ public final class Cooperation {
   }
 
   private boolean waitsForOthers(Stmt statement) {
-    return (statement instanceof Stmt.Invoke invoke
-            && invoke.code().effect() == Intrinsic.Effect.COLLECTIVE)
+    return (statement instanceof Stmt.Invoke invoke && invoke.code().waits())
         || (statement instanceof Stmt.Loop loop && maySpin(loop));
   }
 

@@ -1,14 +1,13 @@
 package dev.cudakernel.processor.analysis;
 
-import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.Program;
-import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 
 /** The shared memory that a kernel declares. */
 public final class SharedMemory {
-  /** Every array starts where a 16-byte access may. */
-  public static final int ALIGNMENT = 16;
+  public static final int ALIGNMENT = KernelDescriptor.SHARED_ALIGNMENT;
 
   private SharedMemory() {}
 
@@ -16,9 +15,7 @@ public final class SharedMemory {
     long bytes = 0;
     for (Stmt statement : program.kernel().body()) {
       if (statement instanceof Stmt.Allocate array && array.space() == Stmt.Space.SHARED) {
-        Scalar element = (Scalar) ((ArrayType) array.target().type()).element();
-        long size = (long) Math.max(1, array.length()) * element.size();
-        bytes += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        bytes += Layout.roundUp(Layout.size(array.storage()), ALIGNMENT);
       }
     }
     return bytes;

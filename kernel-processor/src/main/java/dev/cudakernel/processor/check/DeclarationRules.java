@@ -4,72 +4,103 @@ import dev.cudakernel.Index;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.model.ParameterList;
+import dev.cudakernel.processor.model.SignatureType;
+import dev.cudakernel.processor.model.Specialization;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
+import org.jspecify.annotations.Nullable;
 
-/** The rules for a kernel's modifiers, parameters and annotations. */
+/** The rules for the modifiers, parameters and annotations of kernels and of signatures. */
 public final class DeclarationRules {
   private static final int MAX_INDICES = 3;
   private static final int MAX_BLOCK_THREADS = 1024;
   private static final int MAX_BLOCK_DEPTH = 64;
 
-  private final KernelMethod kernel;
+  private final Types types;
   private final BiConsumer<Element, Finding> report;
   private boolean sound = true;
 
-  private DeclarationRules(KernelMethod kernel, BiConsumer<Element, Finding> report) {
-    this.kernel = kernel;
+  public DeclarationRules(Types types, BiConsumer<Element, Finding> report) {
+    this.types = types;
     this.report = report;
   }
 
   /** Reports every broken rule, and tells whether there was none. */
-  public static boolean check(KernelMethod kernel, BiConsumer<Element, Finding> report) {
-    DeclarationRules rules = new DeclarationRules(kernel, report);
-    rules.checkMethod();
-    rules.checkParameters();
-    rules.checkBlockDim();
-    return rules.sound;
+  public boolean check(KernelMethod kernel) {
+    checkMethod(kernel);
+    checkParameters(kernel.parameters(), kernel.isGeneric());
+    checkBlockDim(kernel);
+    checkSpecializations(kernel);
+    kernel.namedSignature().ifPresent(named -> checkFit(kernel, named));
+    return sound;
   }
 
-  private void checkMethod() {
+  public void check(SignatureType signature) {
+    if (signature.isWellFormed()) {
+      checkParameters(signature.parameters(), true);
+    } else {
+      refuse(
+          signature.type(),
+          Problem.SIGNATURE,
+          "'"
+              + signature.type().getSimpleName()
+              + "' is not an interface with one void method and at most one type parameter");
+    }
+  }
+
+  private void checkMethod(KernelMethod kernel) {
     ExecutableElement method = kernel.method();
     if (!method.getModifiers().contains(Modifier.STATIC)) {
       refuse(method, Problem.INSTANCE_KERNEL, kernel.name());
     }
-    kernel
-        .privateScope()
+    KernelMethod.privateScope(method)
         .ifPresent(
             scope -> refuse(method, Problem.PRIVATE_KERNEL, "'" + scope.getSimpleName() + "'"));
     if (method.getReturnType().getKind() != TypeKind.VOID) {
       refuse(method, Problem.NON_VOID_KERNEL, kernel.name(), method.getReturnType());
     }
-    if (!kernel.hasBody()) {
-      refuse(method, Problem.BODILESS_KERNEL, kernel.name());
-    }
-    if (!method.getTypeParameters().isEmpty()) {
-      refuse(method, Problem.GENERIC_KERNEL, kernel.name());
+    if (kernel.annotation().source().isEmpty()) {
+      if (!kernel.hasBody()) {
+        refuse(method, Problem.BODILESS_KERNEL, kernel.name());
+      }
+    } else if (kernel.hasBody() || kernel.indices() > 0 || kernel.isGeneric()) {
+      refuse(
+          method,
+          Problem.CUDA_SOURCE,
+          "kernel '"
+              + kernel.name()
+              + "' names a CUDA C file, so it can have no body, no @Index and no type parameter");
     }
     if (kernel.duplicate()) {
       refuse(method, Problem.OVERLOADED_KERNEL, kernel.name());
     }
   }
 
-  private void checkParameters() {
-    List<? extends VariableElement> parameters = kernel.method().getParameters();
-    for (int i = 0; i < parameters.size(); i++) {
-      VariableElement parameter = parameters.get(i);
+  private void checkParameters(ParameterList parameters, boolean generic) {
+    for (int i = 0; i < parameters.all().size(); i++) {
+      VariableElement parameter = parameters.all().get(i);
       TypeMirror type = parameter.asType();
+      TypeMirror element = ParameterList.elementOf(type);
       CharSequence name = parameter.getSimpleName();
       if (parameter.getAnnotation(Index.class) == null) {
-        checkArgument(parameter);
-      } else if (i >= kernel.indices()) {
+        if (!(generic && element.getKind() == TypeKind.TYPEVAR)) {
+          checkValueType(parameter, "parameter '" + name + "'", type, element);
+        }
+      } else if (i >= parameters.indices()) {
         refuse(
             parameter, Problem.INDEX_PARAMETER, name, "follows a parameter that is not an index");
       } else if (i >= MAX_INDICES) {
@@ -80,18 +111,102 @@ public final class DeclarationRules {
     }
   }
 
-  private void checkArgument(VariableElement parameter) {
-    TypeMirror type = parameter.asType();
-    TypeMirror element =
-        type instanceof javax.lang.model.type.ArrayType array ? array.getComponentType() : type;
-    if (element.getKind() == TypeKind.ERROR || element.getKind() == TypeKind.TYPEVAR) {
+  private void checkValueType(Element where, String what, TypeMirror type, TypeMirror element) {
+    TypeMirror obstacle = obstacleIn(element, new HashSet<>());
+    if (obstacle != null && obstacle.getKind() == TypeKind.ERROR) {
       sound = false;
-    } else if (!element.getKind().isPrimitive()) {
-      refuse(parameter, Problem.PARAMETER_TYPE, parameter.getSimpleName(), type);
+    } else if (obstacle != null) {
+      refuse(
+          where,
+          Problem.PARAMETER_TYPE,
+          what,
+          type + (types.isSameType(obstacle, element) ? "" : " with a " + obstacle + " in it"));
+    } else if (!ParameterList.isNameable(type)) {
+      refuse(where, Problem.PRIVATE_KERNEL, "type " + element);
     }
   }
 
-  private void checkBlockDim() {
+  /** The part of a type that has no layout, if one has none. */
+  private static @Nullable TypeMirror obstacleIn(TypeMirror type, Set<Element> enclosing) {
+    if (type.getKind() != TypeKind.DECLARED) {
+      return type.getKind().isPrimitive() ? null : type;
+    }
+    TypeElement element = (TypeElement) ((DeclaredType) type).asElement();
+    if (element.getKind() != ElementKind.RECORD || !enclosing.add(element)) {
+      return element.getKind() == ElementKind.ENUM ? null : type;
+    }
+    TypeMirror found =
+        element.getRecordComponents().stream()
+            .map(c -> obstacleIn(c.asType(), enclosing))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    enclosing.remove(element);
+    return found;
+  }
+
+  private void checkSpecializations(KernelMethod kernel) {
+    ExecutableElement method = kernel.method();
+    if (kernel.isGeneric() == kernel.listedTypes().isEmpty()
+        || method.getTypeParameters().size() > 1) {
+      String reason =
+          !kernel.isGeneric()
+              ? "lists records, but has no type parameter"
+              : kernel.listedTypes().isEmpty()
+                  ? "is generic, but a GPU needs to know each type"
+                  : "has more than one type parameter";
+      refuse(method, Problem.GENERIC_KERNEL, kernel.name(), reason);
+    }
+    Set<String> constants = new HashSet<>();
+    for (Specialization record : kernel.specializations()) {
+      TypeElement type = record.type();
+      if (type.getKind() != ElementKind.RECORD || !record.isWithinBounds(types)) {
+        refuse(
+            method,
+            Problem.GENERIC_KERNEL,
+            kernel.name(),
+            "lists "
+                + type.getSimpleName()
+                + ", which is not a record within the bounds of "
+                + record.parameter());
+      } else if (!constants.add(record.constantName())) {
+        refuse(
+            method,
+            Problem.GENERIC_KERNEL,
+            kernel.name(),
+            "lists two records for the constant " + record.constantName());
+      } else {
+        checkValueType(method, "'" + record.parameter() + "'", type.asType(), type.asType());
+      }
+    }
+  }
+
+  private void checkFit(KernelMethod kernel, TypeElement named) {
+    SignatureType signature = SignatureType.of(named).orElse(null);
+    if (signature == null) {
+      refuse(
+          kernel.method(),
+          Problem.SIGNATURE,
+          named.getSimpleName() + " is not marked @CudaSignature");
+    } else if (signature.isWellFormed()) {
+      kernel
+          .parameters()
+          .differenceFrom(signature.parameters(), types)
+          .ifPresent(
+              difference ->
+                  refuse(
+                      kernel.method(),
+                      Problem.SIGNATURE,
+                      "kernel '"
+                          + kernel.name()
+                          + "' does not match "
+                          + named.getSimpleName()
+                          + ": "
+                          + difference));
+    }
+  }
+
+  private void checkBlockDim(KernelMethod kernel) {
     int[] sides = kernel.annotation().blockDim();
     if (sides.length > 0 && kernel.indices() > 0) {
       refuse(

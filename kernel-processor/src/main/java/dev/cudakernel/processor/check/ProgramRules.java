@@ -7,16 +7,22 @@ import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.link.ArrayLengths;
 import dev.cudakernel.processor.link.Linked;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The rules that depend on which kernel a function is called from. */
 public final class ProgramRules {
   private static final int MAX_STATIC_SHARED_BYTES = 48 * 1024;
+
+  /** CUDA's 4,096, less our own parameters. */
+  private static final int MAX_ARGUMENT_BYTES = 4000;
 
   private ProgramRules() {}
 
@@ -27,6 +33,11 @@ public final class ProgramRules {
       List<Finding.Step> chain = requireNonNull(linked.chains().get(function.id()));
       Consumer<Finding> report = finding -> findings.add(finding.reachedBy(chain));
       for (Stmt statement : function.statements()) {
+        if (statement instanceof Stmt.Allocate array
+            && array.space() != Stmt.Space.DYNAMIC_SHARED) {
+          Optional.ofNullable(ArrayLengths.check(array.lengths().get(0), array.at(), function))
+              .ifPresent(report);
+        }
         if (isShared(statement) && !chain.isEmpty()) {
           report.accept(
               Finding.of(Problem.SHARED_PLACEMENT, statement.at(), "this call in a helper"));
@@ -35,7 +46,7 @@ public final class ProgramRules {
         }
       }
     }
-    long sharedBytes = SharedMemory.staticBytes(program);
+    long sharedBytes = findings.isEmpty() ? SharedMemory.staticBytes(program) : 0;
     if (sharedBytes > MAX_STATIC_SHARED_BYTES) {
       Stmt last =
           program.kernel().body().stream()
@@ -44,11 +55,25 @@ public final class ProgramRules {
               .orElseThrow();
       findings.add(Finding.of(Problem.SHARED_SIZE, last.at(), sharedBytes));
     }
+    long argumentBytes =
+        program.arguments().stream()
+            .mapToLong(p -> Layout.roundUp(Layout.size(p.type()), Long.BYTES))
+            .sum();
+    if (argumentBytes > MAX_ARGUMENT_BYTES) {
+      findings.add(
+          Finding.of(
+              Problem.TOO_LARGE,
+              program.kernel().at(),
+              "the arguments take "
+                  + argumentBytes
+                  + " bytes, and the limit is "
+                  + MAX_ARGUMENT_BYTES));
+    }
     return findings;
   }
 
   private static boolean isShared(Stmt statement) {
-    return statement instanceof Stmt.Allocate allocate && allocate.space() == Stmt.Space.SHARED;
+    return statement instanceof Stmt.Allocate allocate && allocate.space() != Stmt.Space.LOCAL;
   }
 
   private static void requireNoGrid(Stmt statement, Consumer<Finding> report) {

@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.cuda;
 
+import dev.cudakernel.processor.ir.CText;
 import dev.cudakernel.processor.ir.Location;
 
 /** Indented lines, with the {@code #line} directives that tie them to the Java source. */
@@ -67,7 +68,7 @@ final class CodeBuffer {
     } else if (!isOn(at, line)) {
       text.append("#line ").append(at.line());
       if (!at.fileName().equals(file)) {
-        text.append(' ').append(Literals.string(at.fileName()));
+        text.append(' ').append(CText.quote(at.fileName()));
       }
       text.append('\n');
       file = at.fileName();

@@ -8,6 +8,7 @@ import dev.cudakernel.processor.ir.KernelOptions;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes one entry variant of a kernel. docs/formats.md gives the order of its parameters. */
 final class EntryWriter {
@@ -49,7 +50,11 @@ final class EntryWriter {
     setUp.forEach(out::line);
     String call =
         unit.nameOf(unit.program.kernel().id()) + "(" + String.join(", ", arguments) + ");";
-    out.line(inRange.isEmpty() ? call : "if (" + String.join(" && ", inRange) + ") " + call);
+    if (unit.facts.cooperation().syncsGrid()) {
+      Stream.of("java::enter_grid();", call, "java::leave_grid(fault);").forEach(out::line);
+    } else {
+      out.line(inRange.isEmpty() ? call : "if (" + String.join(" && ", inRange) + ") " + call);
+    }
     out.close("}");
   }
 

@@ -79,13 +79,40 @@ final class ExprWriter {
     } else if (expr instanceof Expr.Length length) {
       return new Text(primary(length.array()) + ".length", Level.PRIMARY);
     } else if (expr instanceof Expr.Load load) {
-      return new Text(primary(load.array()) + "[" + write(load.index()) + "]", Level.PRIMARY);
+      String element = primary(load.array()) + "[" + write(load.index()) + "]";
+      return new Text(
+          load.type() instanceof ArrayType ? "java::view(" + element + ")" : element,
+          Level.PRIMARY);
+    } else if (expr instanceof Expr.Table table) {
+      return new Text("java::view(" + unit.tables.get(table) + ")", Level.PRIMARY);
+    } else if (expr instanceof Expr.Field field) {
+      return new Text(
+          primary(field.value())
+              + "."
+              + unit.namesOf(field.value().type()).fields().get(field.index()),
+          Level.PRIMARY);
+    } else if (expr instanceof Expr.Construct struct) {
+      return new Text(
+          unit.typeOf(struct.type())
+              + struct.fields().stream().map(this::exactly).collect(joining(", ", "{", "}")),
+          Level.PRIMARY);
     } else if (expr instanceof Expr.Apply apply) {
       return nativeCall(apply.code(), apply.arguments(), true);
     }
     int bit =
         unit.facts.faults().assertionClasses().indexOf(((Expr.AssertionsOn) expr).topLevelClass());
     return new Text("fault.assertions >> " + bit + " & 1", Level.BITWISE);
+  }
+
+  /**
+   * C promotes what an operator makes of a small type to int, and braces do not narrow that back.
+   */
+  private String exactly(Expr expr) {
+    boolean promoted =
+        (expr instanceof Expr.Select || expr instanceof Expr.Binary || expr instanceof Expr.Apply)
+            && expr.type() instanceof Scalar scalar
+            && scalar.size() < Integer.BYTES;
+    return promoted ? cast(expr.type(), text(expr)).code : write(expr);
   }
 
   private Text select(Expr.Select select) {
@@ -208,7 +235,7 @@ final class ExprWriter {
     List<Text> texts = arguments.stream().map(this::nativeArgument).toList();
     if (code.isFunctionBody()) {
       String list = texts.stream().map(Text::code).collect(joining(", "));
-      return new Text(unit.nativeFunctions().get(code) + "(" + list + ")", Level.PRIMARY);
+      return new Text(unit.nativeFunctions.get(code) + "(" + list + ")", Level.PRIMARY);
     }
     String template = code.template().strip();
     String filled =
@@ -228,7 +255,7 @@ final class ExprWriter {
             filled,
             SIMPLE_TEMPLATE.matcher(template).matches() ? Level.PRIMARY : Level.CONDITIONAL);
     // An intrinsic's code may have any type that converts to its result.
-    boolean typeIsKnown = !used || code.id().owner().startsWith("java.");
+    boolean typeIsKnown = !used || code.id().isInJdk() || !(code.result() instanceof Scalar);
     return typeIsKnown ? result : cast(code.result(), result);
   }
 

@@ -23,6 +23,7 @@ final class FunctionWriter {
   private final CodeBuffer out;
   private final Function function;
   private final Map<Variable, String> names = new HashMap<>();
+  private final Map<Variable, String> storage = new HashMap<>();
   private final ExprWriter exprs;
   private final JumpWriter jumps = new JumpWriter();
 
@@ -50,6 +51,7 @@ final class FunctionWriter {
                   + "("
                   + String.join(", ", parameters)
                   + ")");
+          reserveStorage();
           body(function.body());
           out.close("}");
         });
@@ -114,6 +116,8 @@ final class FunctionWriter {
           + exprs.write(store.value());
     } else if (statement instanceof Stmt.Allocate allocate) {
       return allocate(allocate);
+    } else if (statement instanceof Stmt.Clear clear) {
+      return "java::clear(" + exprs.write(clear.array()) + ")";
     } else if (statement instanceof Stmt.Call call) {
       return initialize(call.target(), call(call));
     } else if (statement instanceof Stmt.Invoke invoke) {
@@ -139,18 +143,27 @@ final class FunctionWriter {
   }
 
   private String allocate(Stmt.Allocate array) {
-    String storage = unit.namer.fresh(array.target().name() + "_storage");
-    String element = unit.typeOf(((ArrayType) array.target().type()).element());
-    return "__shared__ __align__("
-        + SharedMemory.ALIGNMENT
-        + ") "
-        + element
-        + " "
-        + storage
-        + "["
-        + Math.max(1, array.length())
-        + "]; "
-        + initialize(array.target(), "{" + storage + ", " + array.length() + "}");
+    if (array.space() == Stmt.Space.DYNAMIC_SHARED) {
+      String element = unit.typeOf(((ArrayType) array.target().type()).element());
+      return initialize(
+          array.target(), "java::dynamic<" + element + ">(" + exprs.list(array.lengths()) + ")");
+    }
+    return initialize(array.target(), "java::view(" + storage.get(array.target()) + ")");
+  }
+
+  /** At the top, because a variable outside an array's own block may come to hold it. */
+  private void reserveStorage() {
+    for (Stmt statement : function.statements()) {
+      if (statement instanceof Stmt.Allocate array && array.space() != Stmt.Space.DYNAMIC_SHARED) {
+        String name = unit.namer.fresh(array.target().name() + "_storage");
+        storage.put(array.target(), name);
+        String qualifiers =
+            array.space() == Stmt.Space.SHARED
+                ? "__shared__ __align__(" + SharedMemory.ALIGNMENT + ") "
+                : "";
+        out.line(qualifiers + unit.typeOf(array.storage()) + " " + name + ";");
+      }
+    }
   }
 
   private String call(Stmt.Call call) {

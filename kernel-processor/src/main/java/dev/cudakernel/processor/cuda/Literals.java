@@ -1,7 +1,5 @@
 package dev.cudakernel.processor.cuda;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cudakernel.processor.ir.Expr.Constant;
 
 /** Constants as C spells them. */
@@ -29,7 +27,7 @@ final class Literals {
 
   private static String ofFloat(float value) {
     if (!Float.isFinite(value)) {
-      return "java::from_bits(" + Float.floatToIntBits(value) + ")";
+      return "__builtin_bit_cast(float, " + Float.floatToIntBits(value) + ")";
     }
     String decimal = Float.toString(value);
     // A compiler may read a float by way of double, which for a few decimals rounds differently.
@@ -41,25 +39,10 @@ final class Literals {
 
   private static String ofDouble(double value) {
     if (!Double.isFinite(value)) {
-      return "java::from_bits(" + Double.doubleToLongBits(value) + "LL)";
+      return "__builtin_bit_cast(double, " + Double.doubleToLongBits(value) + "LL)";
     }
     return value == 0 || Math.abs(value) >= Double.MIN_NORMAL
         ? Double.toString(value)
         : Double.toHexString(value);
-  }
-
-  /** In ASCII, with octal escapes, which unlike hex ones have a fixed length. */
-  static String string(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
-    for (byte b : text.getBytes(UTF_8)) {
-      if (b == '\n') {
-        quoted.append("\\n");
-      } else if (b < ' ' || b > '~' || b == '"' || b == '\\' || b == '?') {
-        quoted.append('\\').append(Integer.toOctalString(01000 | (b & 0xFF)).substring(1));
-      } else {
-        quoted.append((char) b);
-      }
-    }
-    return quoted.append('"').toString();
   }
 }

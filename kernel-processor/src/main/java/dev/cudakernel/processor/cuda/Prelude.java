@@ -29,6 +29,7 @@ final class Prelude {
     return PARTS.entrySet().stream()
         .filter(part -> used.contains(part.getKey()))
         .map(part -> part.getValue().text)
+        .filter(text -> !text.isEmpty())
         .collect(joining("\n\n", "namespace java {\n\n", "\n\n}  // namespace java\n\n"));
   }
 
@@ -45,7 +46,9 @@ final class Prelude {
     for (int i = 1; i < chunks.length; i++) {
       String[] chunk = chunks[i].split("\n", 2);
       List<String> names = List.of(chunk[0].split(" ", -1));
-      parts.put(names.get(0), new Part(names.subList(1, names.size()), chunk[1].strip()));
+      parts.put(
+          names.get(0),
+          new Part(names.subList(1, names.size()), chunk.length > 1 ? chunk[1].strip() : ""));
     }
     return parts;
   }

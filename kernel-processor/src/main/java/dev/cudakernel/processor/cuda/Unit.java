@@ -9,37 +9,40 @@ import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
 import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.RowType;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** What the writers of one file share: the program's facts, and the names of its global things. */
 final class Unit {
+  /** A struct's own name, and those of its fields. */
+  record StructNames(String type, List<String> fields) {}
+
   final Program program;
   final Facts facts;
   final Namer namer = new Namer();
+
+  /** Each after those that it contains. */
+  final Map<StructType, StructNames> structs = new LinkedHashMap<>();
+
+  final Map<Expr.Table, String> tables = new LinkedHashMap<>();
+  final Map<NativeCode, String> nativeFunctions = new LinkedHashMap<>();
   private final Map<MethodId, String> functions = new HashMap<>();
-  private final Map<NativeCode, String> nativeFunctions = new LinkedHashMap<>();
 
   Unit(Program program, Facts facts) {
     this.program = program;
     this.facts = facts;
     Set<NativeCode> natives = new LinkedHashSet<>();
-    for (Function function : program.functions()) {
-      for (Stmt statement : function.statements()) {
-        if (statement instanceof Stmt.Invoke invoke) {
-          natives.add(invoke.code());
-        }
-        statement.expressions().stream()
-            .filter(Expr.Apply.class::isInstance)
-            .forEach(expr -> natives.add(((Expr.Apply) expr).code()));
-      }
-    }
+    program.functions().forEach(function -> survey(function, natives));
     // Members and qualified names cannot be hidden, and a function body has a scope of its own.
     natives.stream()
         .filter(code -> !code.isFunctionBody())
@@ -52,29 +55,69 @@ final class Unit {
         .forEach(code -> nativeFunctions.put(code, globalName(code.id(), "")));
   }
 
+  private void survey(Function function, Set<NativeCode> natives) {
+    declare(function.result());
+    function.parameters().forEach(parameter -> declare(parameter.type()));
+    for (Stmt statement : function.statements()) {
+      if (statement.target() != null) {
+        declare(statement.target().type());
+      }
+      if (statement instanceof Stmt.Invoke invoke) {
+        natives.add(invoke.code());
+        declare(invoke.code().result());
+      }
+      for (Expr expr : statement.expressions()) {
+        declare(expr.type());
+        if (expr instanceof Expr.Apply apply) {
+          natives.add(apply.code());
+        } else if (expr instanceof Expr.Table table) {
+          tables.computeIfAbsent(table, unused -> globalName(table.field(), ""));
+        }
+      }
+    }
+  }
+
+  private void declare(Type type) {
+    if (type instanceof ArrayType array) {
+      declare(array.leaf());
+    } else if (type instanceof StructType struct && !structs.containsKey(struct)) {
+      struct.fields().forEach(field -> declare(field.type()));
+      // CUDA's own types, such as float4 and dim3, start with a small letter.
+      String hint = struct.body() != null ? struct.simpleName() + "_lambda" : struct.simpleName();
+      String name = namer.fresh(Character.isUpperCase(hint.charAt(0)) ? hint : "Struct_" + hint);
+      List<String> fields = new ArrayList<>();
+      namer.inScope(() -> struct.fields().forEach(field -> fields.add(namer.fresh(field.name()))));
+      structs.put(struct, new StructNames(name, fields));
+    }
+  }
+
   /** The class's name keeps it apart from CUDA's many global functions. */
   String globalName(MethodId id, String suffix) {
-    return namer.fresh(id.simpleOwner() + "_" + id.name() + suffix);
+    return namer.fresh(id.simpleOwner() + "_" + id.name().replace("<init>", "new") + suffix);
   }
 
   String nameOf(MethodId function) {
     return requireNonNull(functions.get(function));
   }
 
-  Map<NativeCode, String> nativeFunctions() {
-    return nativeFunctions;
+  StructNames namesOf(Type struct) {
+    return requireNonNull(structs.get((StructType) struct));
   }
 
-  /**
-   * Every function takes the fault context if the kernel can fault, since any loop may watch it.
-   */
+  /** Every function takes the fault context if the kernel has one, since any loop may watch it. */
   boolean hasFaults() {
-    return !facts.faults().isEmpty();
+    return !facts.faults().isEmpty() || facts.cooperation().syncsGrid();
   }
 
   String typeOf(Type type) {
     if (type instanceof ArrayType array) {
       return "java::Array<" + typeOf(array.element()) + ">";
+    }
+    if (type instanceof RowType row) {
+      return "java::Row<" + typeOf(row.element()) + ", " + row.length() + ">";
+    }
+    if (type instanceof StructType) {
+      return namesOf(type).type;
     }
     return switch ((Scalar) type) {
       case BOOLEAN -> "bool";

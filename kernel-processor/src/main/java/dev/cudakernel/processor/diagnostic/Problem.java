@@ -12,25 +12,65 @@ public enum Problem {
   NON_VOID_KERNEL(
       "kernel '%s' returns %s, but many threads cannot return one value",
       "make it void, and write the result to an array parameter"),
-  BODILESS_KERNEL("kernel '%s' has no body to translate", "give it a Java body"),
+  BODILESS_KERNEL(
+      "kernel '%s' has no body to translate",
+      "give it a Java body, or name a CUDA C file in @CudaKernel(source = ...)"),
   GENERIC_KERNEL(
-      "kernel '%s' has type parameters, but a GPU needs to know each type",
-      "write it for one type"),
+      "kernel '%s' %s",
+      "give it one type parameter, and list the records for it in @CudaKernel(specialize = ...)"),
+  SIGNATURE(
+      "%s",
+      "give a @CudaSignature interface one void method, and each of its kernels the same"
+          + " parameters"),
+  CUDA_SOURCE(
+      "%s",
+      "put the file beside the class's source or in its resource folder, and name it on a static"
+          + " native method"),
+  PROTOTYPE(
+      "kernel '%s' does not match its CUDA C: %s",
+      "give both the same parameters: a pointer for each array, and types of the same size and"
+          + " kind"),
+  STORED_FORMAT(
+      "the device functions of %s cannot be read: %s",
+      "upgrade kernel-processor, or rebuild that library"),
   OVERLOADED_KERNEL(
       "kernel '%s' would get the same generated types as another kernel of this class",
       "give each kernel a name of its own"),
 
   PARAMETER_TYPE(
-      "parameter '%s' has type %s, which cannot be passed to a GPU",
-      "pass a primitive or a one-dimensional array of primitives"),
+      "%s has type %s, which cannot be passed to a GPU",
+      "pass a primitive, an enum, a record of those, or a one-dimensional array of any of them"),
   INDEX_PARAMETER(
       "@Index parameter '%s' %s", "put @Index on the first one to three parameters, of type int"),
   BLOCK_DIM(
       "blockDim %s",
       "give a grid kernel one to three sizes, with at most 1024 threads in all and 64 along z"),
-  OBJECT("%s needs a heap, and a kernel has none", "use primitives and arrays of them"),
+  OBJECT(
+      "%s needs a heap, and a kernel has none", "use a record, or a class with only final fields"),
+  DYNAMIC_TYPE(
+      "%s is of type %s in one place and %s in another, but a GPU needs to know the one type at"
+          + " compile time",
+      "make the call in each branch, or choose between plain values with an enum and a switch"),
+  JAGGED_ARRAY(
+      "an array of arrays in a kernel is one rectangular block, but %s",
+      "give every dimension a length, and copy elements instead of rows"),
+  ARRAY_ESCAPE(
+      "each pass of the loop makes this array in the same place, but '%s' keeps it for a later"
+          + " pass",
+      "declare that variable inside the loop, or copy the elements into an array made before it"),
+  LOCAL_ATOMIC(
+      "this array belongs to one thread, and a GPU has no atomic operations on such memory",
+      "use plain assignments, or a shared array"),
+  MUTABLE_TABLE(
+      "table '%s' is copied to the GPU at compile time, but may change: %s",
+      "make it private and only read it, or pass it as a parameter"),
+  PRINTF(
+      "this format %s",
+      "use a constant format with %d %x %X %o %c %b %s %f %e %E %n, and one primitive for each"),
   STRING("a kernel cannot use strings", "use numbers, or pass the text as a char[] or byte[]"),
-  BOXING("%s is a boxed number, which needs a heap", "use the primitive type"),
+  BOXING(
+      "%s is boxed, which needs a heap",
+      "use the primitive type, and an interface such as IntBinaryOperator for a lambda"),
   NULL("a kernel has no null", "use an empty array, or a flag beside the value"),
   REFERENCE_COMPARISON(
       "%s compares references, which values on a GPU do not have",
@@ -47,14 +87,14 @@ public enum Problem {
       "field '%s' is not final, and a GPU cannot see the JVM's fields",
       "make it a static final constant, or pass its value as a parameter"),
   NON_CONSTANT_FIELD(
-      "the value of field '%s' is not known at compile time",
-      "initialise it with a constant expression, or pass it as a parameter"),
+      "the value of field '%s' is not known at compile time: %s",
+      "initialise it with code that a kernel could run, or pass it as a parameter"),
   RECURSION(
       "%s is recursive, but a GPU thread's stack cannot grow",
       "write it as a loop, with an array of fixed length for a stack"),
   NO_SOURCE(
       "%s is not being compiled with this kernel, so its body cannot be translated",
-      "compile its source together with the kernel"),
+      "compile its source together with the kernel, or mark it @DeviceFunction in its own build"),
   JDK_METHOD(
       "%s has no translation for a GPU",
       "use a method that docs/language.md lists, or write it as a static helper"),
@@ -67,7 +107,7 @@ public enum Problem {
           + " it to helpers"),
   SHARED_SIZE(
       "the shared arrays take %s bytes, but a block's static arrays may take 49152",
-      "make them smaller"),
+      "make them smaller, or use Shared.dynamicFloats and its like"),
   GRID_ONLY(
       "%s needs a grid, but the calls of an index kernel are independent",
       "drop @Index and compute the index from blockIdx and threadIdx, or do without it"),
@@ -89,7 +129,7 @@ public enum Problem {
       "kernels are translated from javac's trees, which this compiler does not have",
       "build with javac before you run them"),
   INTERNAL(
-      "kernel '%s' could not be translated: %s",
+      "'%s' could not be translated: %s",
       "fix any other errors first; if it remains, report this as a bug of CudaKernel");
 
   private final String template;

@@ -6,7 +6,7 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
-/** A class with kernels, by name: javac may replace its elements between the rounds. */
+/** A class with our annotations, by name: javac may replace its elements between the rounds. */
 public record KernelClass(@Nullable String module, String qualifiedName) {
   public static KernelClass of(TypeElement type, Elements elements) {
     ModuleElement module = elements.getModuleOf(type);
@@ -15,7 +15,7 @@ public record KernelClass(@Nullable String module, String qualifiedName) {
         type.getQualifiedName().toString());
   }
 
-  Optional<TypeElement> resolve(Elements elements) {
+  public Optional<TypeElement> resolve(Elements elements) {
     ModuleElement owner = module == null ? null : elements.getModuleElement(module);
     return Optional.ofNullable(
         owner == null

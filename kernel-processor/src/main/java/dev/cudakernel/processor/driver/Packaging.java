@@ -3,105 +3,135 @@ package dev.cudakernel.processor.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cudakernel.internal.DescriptorFormat;
-import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.internal.Input;
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
-import dev.cudakernel.processor.cuda.CudaSource;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
-import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.foreign.Prototype;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.annotation.processing.ProcessingEnvironment;
-import javax.tools.StandardLocation;
+import javax.lang.model.element.ExecutableElement;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles translated kernels with NVRTC, and leaves their files beside the classes. */
 final class Packaging {
-  /** A kernel's files by name, and what NVRTC said if it refused. */
-  private record Compiled(Map<String, byte[]> files, @Nullable String rejection) {}
+  /** What NVRTC made of a kernel, or what it said against it. */
+  private record Compiled(
+      TranslatedKernel kernel,
+      @Nullable String ptx,
+      Map<Integer, byte[]> cubins,
+      @Nullable String rejection) {}
 
   private final ProcessingEnvironment environment;
   private final Reporter reporter;
-  private final Toolchain toolchain;
+  private final List<Compiled> accepted = new ArrayList<>();
 
   Packaging(ProcessingEnvironment environment, Reporter reporter) {
     this.environment = environment;
     this.reporter = reporter;
-    this.toolchain = Toolchain.choose(environment.getOptions(), reporter);
   }
 
-  void write(List<TranslatedKernel> kernels) {
+  void compile(List<TranslatedKernel> kernels) {
+    if (kernels.isEmpty()) {
+      return;
+    }
+    Toolchain toolchain = Toolchain.choose(environment.getOptions(), reporter);
     ExecutorService threads =
         Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
     try {
       // javac's objects stay on this thread.
-      List<CompletableFuture<Compiled>> results = new ArrayList<>();
-      for (TranslatedKernel kernel : kernels) {
-        KernelFiles names = kernel.method().files();
-        results.add(CompletableFuture.supplyAsync(() -> compile(kernel.source(), names), threads));
-      }
-      for (int i = 0; i < kernels.size(); i++) {
-        write(kernels.get(i), results.get(i).join());
-      }
+      kernels.stream()
+          .map(kernel -> CompletableFuture.supplyAsync(() -> compile(kernel, toolchain), threads))
+          .toList()
+          .forEach(result -> write(result.join()));
     } finally {
       threads.shutdownNow();
     }
   }
 
-  private Compiled compile(CudaSource source, KernelFiles names) {
-    Map<String, byte[]> files = new LinkedHashMap<>();
-    files.put(names.source(), source.text().getBytes(UTF_8));
+  private static Compiled compile(TranslatedKernel kernel, Toolchain toolchain) {
     Nvrtc nvrtc = toolchain.nvrtc();
+    Map<Integer, byte[]> cubins = new TreeMap<>();
+    if (nvrtc == null) {
+      return new Compiled(kernel, null, cubins, null);
+    }
+    String name = kernel.files().source();
+    List<String> options = kernel.descriptor().build().options();
     try {
-      if (nvrtc != null) {
-        String ptx =
-            nvrtc.toPtx(
-                names.source(), source.text(), Toolchain.PTX_ARCHITECTURE, source.options());
-        files.put(names.ptx(), ptx.getBytes(UTF_8));
-        for (int architecture : toolchain.cubins()) {
-          files.put(
-              names.cubin(architecture),
-              nvrtc.toCubin(names.source(), source.text(), architecture, source.options()));
-        }
+      String ptx = nvrtc.toPtx(name, kernel.source(), Toolchain.PTX_ARCHITECTURE, options);
+      for (int architecture : toolchain.cubins()) {
+        cubins.put(architecture, nvrtc.toCubin(name, kernel.source(), architecture, options));
       }
-      return new Compiled(files, null);
+      return new Compiled(kernel, ptx, cubins, null);
     } catch (NvrtcException e) {
-      return new Compiled(files, String.valueOf(e.getMessage()));
+      return new Compiled(kernel, null, Map.of(), String.valueOf(e.getMessage()));
     }
   }
 
-  private void write(TranslatedKernel kernel, Compiled compiled) {
-    KernelMethod method = kernel.method();
-    if (compiled.rejection != null) {
-      reporter.error(
-          method.method(),
-          Finding.of(Problem.NVRTC_REJECTED, null, method.name(), compiled.rejection));
-    } else {
-      int ptx = toolchain.nvrtc() == null ? 0 : Toolchain.PTX_ARCHITECTURE;
-      String descriptor = DescriptorFormat.write(kernel.describe(ptx, toolchain.cubins()));
-      compiled.files.put(method.files().descriptor(), descriptor.getBytes(UTF_8));
+  private void write(Compiled compiled) {
+    TranslatedKernel kernel = compiled.kernel;
+    ExecutableElement method = kernel.method().method();
+    ClassPathFiles files = new ClassPathFiles(environment, reporter);
+    files.write(method, kernel.files().source(), kernel.source().getBytes(UTF_8));
+    if (compiled.ptx != null) {
+      files.write(method, kernel.files().ptx(), compiled.ptx.getBytes(UTF_8));
     }
-    CharSequence folder =
-        environment.getElementUtils().getPackageOf(method.owner()).getQualifiedName();
-    compiled.files.forEach(
-        (name, content) -> {
-          try (OutputStream out =
-              environment
-                  .getFiler()
-                  .createResource(StandardLocation.CLASS_OUTPUT, folder, name, method.owner())
-                  .openOutputStream()) {
-            out.write(content);
-          } catch (IOException e) {
-            reporter.error(method.method(), Finding.of(Problem.OUTPUT, null, name, e));
-          }
-        });
+    compiled.cubins.forEach(
+        (architecture, cubin) -> files.write(method, kernel.files().cubin(architecture), cubin));
+    if (compiled.rejection == null) {
+      accepted.add(compiled);
+      return;
+    }
+    Optional<String> mismatch =
+        kernel.isForeign() ? Prototype.mismatch(compiled.rejection) : Optional.empty();
+    reporter.error(
+        method,
+        Finding.of(
+            mismatch.isPresent() ? Problem.PROTOTYPE : Problem.NVRTC_REJECTED,
+            null,
+            kernel.method().name(),
+            mismatch.orElse(compiled.rejection)));
+  }
+
+  /** Comes last, because a descriptor holds the fingerprints of class files. */
+  void writeDescriptors() {
+    ClassPathFiles files = new ClassPathFiles(environment, reporter);
+    Map<Map.Entry<String, List<String>>, Optional<Input>> fingerprints = new HashMap<>();
+    for (Compiled compiled : accepted) {
+      TranslatedKernel kernel = compiled.kernel;
+      List<Input> inputs =
+          kernel.inputs().entrySet().stream()
+              .flatMap(
+                  input -> fingerprints.computeIfAbsent(input, i -> fingerprint(i, files)).stream())
+              .toList();
+      KernelDescriptor descriptor =
+          kernel.complete(compiled.ptx, List.copyOf(compiled.cubins.keySet()), inputs);
+      files.write(
+          kernel.method().method(),
+          kernel.files().descriptor(),
+          DescriptorFormat.write(descriptor).getBytes(UTF_8));
+    }
+    accepted.clear();
+  }
+
+  private static Optional<Input> fingerprint(
+      Map.Entry<String, List<String>> input, ClassPathFiles files) {
+    try {
+      return Input.of(input.getKey(), input.getValue(), files);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -1,39 +1,168 @@
 package dev.cudakernel.processor.driver;
 
+import dev.cudakernel.Gpu;
+import dev.cudakernel.internal.FaultTable;
+import dev.cudakernel.internal.Input;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Build;
+import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.internal.KernelDescriptor.Trait;
+import dev.cudakernel.internal.KernelFiles;
 import dev.cudakernel.processor.analysis.Facts;
 import dev.cudakernel.processor.analysis.SharedMemory;
 import dev.cudakernel.processor.cuda.CudaSource;
+import dev.cudakernel.processor.foreign.Prototype;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.KernelOptions;
+import dev.cudakernel.processor.ir.Layout;
+import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.Variable;
 import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.model.Specialization;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A kernel that has become CUDA C. */
-record TranslatedKernel(KernelMethod method, Program program, Facts facts, CudaSource source) {
-  KernelDescriptor describe(int ptx, List<Integer> cubins) {
-    return new KernelDescriptor(
-        method.displayName(),
-        program.options().indices(),
-        program.options().blockDim(),
-        (int) SharedMemory.staticBytes(program),
-        facts.cooperation().waits(),
-        program.arguments().stream().map(this::describe).toList(),
-        source.entries(),
-        facts.faults().table(),
-        facts.faults().assertionClasses(),
-        new Build(source.options(), ptx, cubins));
+/**
+ * A kernel as CUDA C.
+ *
+ * @param descriptor all but what it is compiled to, and the fingerprints of its inputs
+ * @param inputs the resources that it was made from, with the methods that matter in each
+ */
+record TranslatedKernel(
+    KernelMethod method,
+    KernelFiles files,
+    String source,
+    KernelDescriptor descriptor,
+    Map<String, List<String>> inputs) {
+  static TranslatedKernel ofJava(
+      KernelMethod method,
+      @Nullable Specialization record,
+      Program program,
+      Facts facts,
+      Set<MethodId> members) {
+    CudaSource source = CudaSource.write(program, facts);
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    if (facts.cooperation().waits()) {
+      traits.add(Trait.WAITS);
+    }
+    if (facts.cooperation().syncsGrid()) {
+      traits.add(Trait.SYNCS_GRID);
+    }
+    KernelDescriptor descriptor =
+        new KernelDescriptor(
+            method.displayName(record),
+            program.options().indices(),
+            program.options().blockDim(),
+            (int) SharedMemory.staticBytes(program),
+            traits,
+            program.arguments().stream().map(parameter -> describe(parameter, facts)).toList(),
+            source.entries(),
+            facts.faults().table(),
+            facts.faults().assertionClasses(),
+            List.of(),
+            new Build(source.options(), 0, List.of()));
+    return new TranslatedKernel(
+        method, method.files(record), source.text(), descriptor, classFiles(members));
   }
 
-  private Parameter describe(Variable parameter) {
+  private static Parameter describe(Variable parameter, Facts facts) {
     boolean read = facts.flow().reads(parameter);
     return new Parameter(
         parameter.name(),
-        parameter.type().toString(),
+        Layout.describe(parameter.type()),
         read,
         facts.flow().writes(parameter),
         !read && facts.covered().contains(parameter));
+  }
+
+  /** The JDK's methods and our own keep their meaning from release to release. */
+  private static Map<String, List<String>> classFiles(Set<MethodId> members) {
+    Pattern ours = Pattern.compile(Pattern.quote(Gpu.class.getPackageName()) + "\\.[^.]+");
+    Map<String, List<String>> methods = new TreeMap<>();
+    members.stream()
+        .filter(id -> !id.isInJdk() && !ours.matcher(id.owner()).matches())
+        .forEach(
+            id ->
+                methods
+                    .computeIfAbsent(
+                        id.owner().replace('.', '/') + ".class", unused -> new ArrayList<>())
+                    .add(id.isField() ? "<clinit>" : id.name()));
+    methods.replaceAll((file, names) -> names.stream().distinct().sorted().toList());
+    return methods;
+  }
+
+  /** Until the compiler has seen the prototype, every array counts as written. */
+  static TranslatedKernel ofCudaC(
+      KernelMethod method, List<Variable> parameters, String text, List<String> resources) {
+    KernelOptions options = method.options();
+    KernelDescriptor descriptor =
+        new KernelDescriptor(
+            method.displayName(null),
+            0,
+            options.blockDim(),
+            0,
+            Set.of(Trait.FOREIGN),
+            parameters.stream()
+                .map(
+                    p ->
+                        new Parameter(
+                            p.name(),
+                            Layout.describe(p.type()),
+                            p.type() instanceof ArrayType,
+                            p.type() instanceof ArrayType,
+                            false))
+                .toList(),
+            List.of(new Entry(method.name(), Set.of())),
+            new FaultTable(List.of()),
+            List.of(),
+            List.of(),
+            new Build(
+                options.fastMath()
+                    ? List.of("--std=c++17", "--use_fast_math")
+                    : List.of("--std=c++17"),
+                0,
+                List.of()));
+    Map<String, List<String>> inputs = new TreeMap<>();
+    resources.forEach(resource -> inputs.put(resource, List.of()));
+    return new TranslatedKernel(
+        method,
+        method.files(null),
+        text + Prototype.check(method.name(), parameters),
+        descriptor,
+        inputs);
+  }
+
+  boolean isForeign() {
+    return descriptor.traits().contains(Trait.FOREIGN);
+  }
+
+  KernelDescriptor complete(@Nullable String ptx, List<Integer> cubins, List<Input> fingerprints) {
+    List<Parameter> parameters = new ArrayList<>(descriptor.parameters());
+    List<Boolean> writable = isForeign() && ptx != null ? Prototype.writable(ptx) : List.of();
+    for (int i = 0; i < Math.min(parameters.size(), writable.size()); i++) {
+      Parameter old = parameters.get(i);
+      parameters.set(i, new Parameter(old.name(), old.type(), old.read(), writable.get(i), false));
+    }
+    KernelDescriptor d = descriptor;
+    return new KernelDescriptor(
+        d.name(),
+        d.indices(),
+        d.blockDim(),
+        d.sharedBytes(),
+        d.traits(),
+        parameters,
+        d.entries(),
+        d.faults(),
+        d.assertions(),
+        fingerprints,
+        new Build(d.build().options(), ptx == null ? 0 : Toolchain.PTX_ARCHITECTURE, cubins));
   }
 }

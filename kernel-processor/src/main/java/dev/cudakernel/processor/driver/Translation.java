@@ -4,19 +4,9 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.Trees;
-import dev.cudakernel.processor.analysis.Facts;
-import dev.cudakernel.processor.check.DeclarationRules;
-import dev.cudakernel.processor.check.ProgramRules;
-import dev.cudakernel.processor.cuda.CudaSource;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
-import dev.cudakernel.processor.front.Javac;
-import dev.cudakernel.processor.front.SourceMethods;
-import dev.cudakernel.processor.ir.Program;
-import dev.cudakernel.processor.link.Linked;
-import dev.cudakernel.processor.link.Linker;
 import dev.cudakernel.processor.model.KernelMethod;
-import dev.cudakernel.processor.optimize.Optimizer;
 import java.lang.annotation.AnnotationTypeMismatchException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,24 +14,31 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
 
 /**
  * Translates every kernel at javac's first finished ANALYZE event. Before it, bodies have no types;
  * after it, a class that has been generated has no tree.
  */
 public final class Translation implements TaskListener {
+  /** Every stage recurses over the source's nesting, and javac's own thread has little to spare. */
+  private static final long STACK_BYTES = 512 << 20;
+
   private final ProcessingEnvironment environment;
-  private final Javac javac;
+  private final Trees trees;
   private final Reporter reporter;
-  private final SourceMethods methods;
+  private final Packaging packaging;
   private final Set<KernelClass> classes = new LinkedHashSet<>();
+  private final List<Element> untranslated = new ArrayList<>();
 
   private Translation(ProcessingEnvironment environment, Trees trees, Reporter reporter) {
     this.environment = environment;
-    this.javac = new Javac(trees, environment);
+    this.trees = trees;
     this.reporter = reporter;
-    this.methods = new SourceMethods(javac);
+    this.packaging = new Packaging(environment, reporter);
   }
 
   /** Empty if the compiler is not javac. */
@@ -61,64 +58,67 @@ public final class Translation implements TaskListener {
   }
 
   @Override
+  public void started(TaskEvent event) {
+    if (event.getKind() == TaskEvent.Kind.GENERATE) {
+      // These were left to an error of javac's. Since it generates code, there was none.
+      untranslated.forEach(kernel -> internalError(kernel, "a part of it was not understood"));
+      untranslated.clear();
+    }
+  }
+
+  @Override
   public void finished(TaskEvent event) {
-    if (event.getKind() != TaskEvent.Kind.ANALYZE || classes.isEmpty()) {
-      return;
+    if (event.getKind() == TaskEvent.Kind.ANALYZE && !classes.isEmpty()) {
+      List<TypeElement> types =
+          classes.stream()
+              .flatMap(type -> type.resolve(environment.getElementUtils()).stream())
+              .toList();
+      classes.clear();
+      CompletableFuture.runAsync(
+              () -> translate(types),
+              task -> new Thread(null, task, "cudakernel", STACK_BYTES).start())
+          .join();
+    } else if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+      packaging.writeDescriptors();
     }
-    List<KernelClass> all = List.copyOf(classes);
-    classes.clear();
-    List<TranslatedKernel> kernels =
-        all.stream()
-            .flatMap(type -> type.resolve(environment.getElementUtils()).stream())
-            .flatMap(type -> KernelMethod.in(type).stream())
-            .flatMap(kernel -> translateOrReport(kernel).stream())
-            .toList();
-    if (!kernels.isEmpty()) {
-      new Packaging(environment, reporter).write(kernels);
+  }
+
+  private void translate(List<TypeElement> types) {
+    KernelTranslator translator = new KernelTranslator(environment, trees, reporter);
+    List<TranslatedKernel> kernels = new ArrayList<>();
+    for (TypeElement type : types) {
+      guard(type, () -> translator.finish(type));
+      for (KernelMethod kernel : KernelMethod.in(type)) {
+        int before = kernels.size();
+        guard(kernel.method(), () -> kernels.addAll(translator.translate(kernel)));
+        if (kernels.size() - before < Math.max(1, kernel.specializations().size())) {
+          untranslated.add(kernel.method());
+        }
+      }
     }
+    packaging.compile(kernels);
   }
 
   /** An exception that escaped would make javac ask for a bug report about itself. */
-  private Optional<TranslatedKernel> translateOrReport(KernelMethod kernel) {
+  private void guard(Element subject, Runnable step) {
     try {
-      return translate(kernel);
-    } catch (StackOverflowError e) {
-      String text = "kernel '" + kernel.name() + "' nests more deeply than javac's stack allows";
-      reporter.error(kernel.method(), Finding.of(Problem.TOO_LARGE, null, text));
+      step.run();
     } catch (AnnotationTypeMismatchException e) {
       // The annotation has an error, which javac reports.
-      return Optional.empty();
-    } catch (RuntimeException e) {
-      String place =
-          Arrays.stream(e.getStackTrace()).findFirst().map(frame -> " at " + frame).orElse("");
-      reporter.error(kernel.method(), Finding.of(Problem.INTERNAL, null, kernel.name(), e + place));
+      untranslated.add(subject);
+    } catch (RuntimeException | StackOverflowError e) {
+      internalError(
+          subject,
+          e
+              + Arrays.stream(e.getStackTrace())
+                  .filter(frame -> frame.getModuleName() == null)
+                  .findFirst()
+                  .map(frame -> " at " + frame)
+                  .orElse(""));
     }
-    return Optional.empty();
   }
 
-  private Optional<TranslatedKernel> translate(KernelMethod kernel) {
-    if (!DeclarationRules.check(kernel, reporter::error)) {
-      return Optional.empty();
-    }
-    Linked linked = Linker.link(methods.register(kernel.method()), kernel.options(), methods);
-    List<Finding> findings = new ArrayList<>(linked.findings());
-    findings.addAll(ProgramRules.check(linked));
-    findings.forEach(finding -> reporter.error(finding, javac, kernel.method()));
-    if (!findings.isEmpty() || !linked.complete()) {
-      return Optional.empty();
-    }
-    Program program = Optimizer.run(linked.program());
-    Facts facts = Facts.of(program);
-    if (!facts.faults().fit()) {
-      String text =
-          "kernel '"
-              + kernel.name()
-              + "' has over 2 billion checks once its helpers are inlined, or asserts in over 64"
-              + " classes";
-      reporter.error(kernel.method(), Finding.of(Problem.TOO_LARGE, null, text));
-      return Optional.empty();
-    }
-    return Optional.of(
-        new TranslatedKernel(kernel, program, facts, CudaSource.write(program, facts)));
+  private void internalError(Element subject, String reason) {
+    reporter.error(subject, Finding.of(Problem.INTERNAL, null, subject.getSimpleName(), reason));
   }
 }

@@ -6,6 +6,8 @@ import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Exprs;
@@ -41,6 +43,7 @@ final class Assignments {
 
   /** Gives the expression's value if it is wanted, and otherwise null. */
   @Nullable Expr lower(ExpressionTree tree, boolean wanted) {
+    in.validMirrorOf(tree);
     if (tree instanceof AssignmentTree assignment) {
       return assign(assignment, wanted);
     }
@@ -57,19 +60,22 @@ final class Assignments {
     ExpressionTree target = Expressions.withoutParentheses(tree.getVariable());
     Location at = in.at(target);
     if (!(target instanceof ArrayAccessTree access)) {
-      Variable variable = in.expressions.variable(target);
+      Variable variable = in.names.variable(target);
       return put(
           at,
           new Expr.Read(variable),
           in.expressions.lower(tree.getExpression(), variable.type()),
           wanted);
     }
+    if (in.typeOf(access) instanceof ArrayType) {
+      throw in.refuse(tree, Problem.JAGGED_ARRAY, "this replaces a row");
+    }
     // JLS 15.26.1: the index is checked after the right side has been evaluated.
     List<Expr> operands =
         in.out.inOrder(
             at,
             List.of(
-                () -> in.expressions.lower(access.getExpression()),
+                () -> in.expressions.array(access.getExpression()),
                 () -> in.expressions.lower(access.getIndex(), Scalar.INT),
                 () -> in.expressions.lower(tree.getExpression(), in.typeOf(access))));
     return put(
@@ -85,7 +91,11 @@ final class Assignments {
   private @Nullable Expr update(
       ExpressionTree tree, ExpressionTree targetTree, Supplier<Expr> right, boolean wanted) {
     Location at = in.at(targetTree);
-    Expr place = in.expressions.lower(targetTree);
+    ExpressionTree target = Expressions.withoutParentheses(targetTree);
+    Expr place =
+        target instanceof ArrayAccessTree access
+            ? in.expressions.element(access)
+            : new Expr.Read(in.names.variable(target));
     boolean givesOld = wanted && POSTFIX.contains(tree.getKind());
     Expr old = givesOld ? in.out.snapshot(at, "old", place) : place;
     List<Supplier<Expr>> steps = new ArrayList<>(List.of(() -> old, right));

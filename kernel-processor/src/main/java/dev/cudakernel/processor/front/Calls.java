@@ -1,128 +1,204 @@
 package dev.cudakernel.processor.front;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.Tree;
+import dev.cudakernel.Gpu;
+import dev.cudakernel.Intrinsic;
+import dev.cudakernel.Local;
 import dev.cudakernel.Shared;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
-import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Lowers method calls: to helpers, to intrinsics, and to the JDK. */
+/** Lowers calls of methods and constructors. */
 final class Calls {
+  private static final Set<String> ENUM_METHODS = Set.of("ordinal", "compareTo");
+
   private final MethodLowering in;
+  private final NativeCalls natives;
 
   Calls(MethodLowering in) {
     this.in = in;
+    this.natives = new NativeCalls(in);
   }
 
   /** Gives the call's result if it is wanted, and otherwise may give null. */
   @Nullable Expr lower(MethodInvocationTree tree, boolean wanted) {
-    if (!(in.elementOf(tree.getMethodSelect()) instanceof ExecutableElement method)) {
-      throw Refusal.silent();
-    }
+    ExpressionTree select = tree.getMethodSelect();
+    ExecutableElement method = in.methodOf(select);
     MethodId id = in.javac.idOf(method);
-    Location at = in.at(tree);
-    if (id.owner().equals(Shared.class.getName())) {
+    if (id.owner().equals(Local.class.getName())) {
+      return in.arrays.like(tree);
+    }
+    if (id.owner().equals(Gpu.class.getName()) && id.name().equals("printf")) {
+      Printf.lower(in, tree);
+      return null;
+    }
+    requireTranslatable(tree, method);
+    boolean hasReceiver = hasReceiver(method);
+    List<Supplier<Expr>> operands = new ArrayList<>();
+    ExpressionTree qualifier =
+        select instanceof MemberSelectTree member ? member.getExpression() : null;
+    boolean viaSuper =
+        qualifier instanceof MemberSelectTree outer && outer.getIdentifier().contentEquals("super");
+    if (hasReceiver) {
+      operands.add(
+          () ->
+              qualifier == null || viaSuper
+                  ? in.names.self(tree)
+                  : in.expressions.lower(qualifier));
+    } else {
+      in.names.discardQualifier(select);
+    }
+    operands.addAll(arguments(tree, method, tree.getArguments()));
+    List<Expr> values = in.out.inOrder(in.at(tree), operands);
+    return call(tree, method, values, wanted ? in.typeOf(tree) : null, !viaSuper);
+  }
+
+  Expr lower(NewClassTree tree, Type type) {
+    if (!(type instanceof StructType) || tree.getClassBody() != null) {
+      throw in.refuse(
+          tree,
+          Problem.OBJECT,
+          tree.getClassBody() == null ? "a new Object" : "an anonymous class");
+    }
+    return construct(tree, in.methodOf(tree), tree.getArguments(), type);
+  }
+
+  Expr construct(
+      Tree tree,
+      ExecutableElement constructor,
+      List<? extends ExpressionTree> arguments,
+      Type type) {
+    List<Expr> values = in.out.inOrder(in.at(tree), arguments(tree, constructor, arguments));
+    return requireNonNull(call(tree, constructor, values, type, false));
+  }
+
+  /** The receiver of threadIdx.x() and its like carries no data. */
+  static boolean hasReceiver(ExecutableElement method) {
+    return method.getKind() == ElementKind.METHOD
+        && !method.getModifiers().contains(Modifier.STATIC)
+        && method.getAnnotation(Intrinsic.class) == null;
+  }
+
+  /** Before the arguments are looked at, whose types would otherwise be blamed. */
+  void requireTranslatable(Tree tree, ExecutableElement method) {
+    MethodId id = in.javac.idOf(method);
+    if (id.owner().equals(Shared.class.getName())
+        && method.getAnnotation(Intrinsic.class) == null) {
       throw in.refuse(tree, Problem.SHARED_PLACEMENT, id);
     }
-    NativeCode intrinsic = Intrinsics.read(in, method, tree);
-    if (intrinsic == null && id.owner().startsWith("java.")) {
-      return callJdk(tree, method, id);
-    }
-    if (intrinsic == null && !method.getModifiers().contains(Modifier.STATIC)) {
-      if (tree.getMethodSelect() instanceof MemberSelectTree select) {
-        in.expressions.lower(select.getExpression());
-      }
-      throw in.refuse(tree, Problem.OBJECT, "instance method " + id);
-    }
-    in.expressions.discardQualifier(tree.getMethodSelect());
-    List<Expr> arguments = arguments(tree, method);
-    if (intrinsic != null) {
-      return invoke(at, intrinsic, arguments, wanted);
-    }
-    in.methods.register(id, method);
-    Variable result = wanted ? in.out.variable(id.name(), in.typeOf(tree)) : null;
-    in.out.add(new Stmt.Call(in.at(tree), result, id, arguments));
-    return result == null ? null : new Expr.Read(result);
-  }
-
-  private List<Expr> arguments(MethodInvocationTree tree, ExecutableElement method) {
-    List<? extends ExpressionTree> trees = tree.getArguments();
-    int count = method.getParameters().size();
-    if (method.isVarArgs()
-        && (trees.size() != count || !(in.typeOf(trees.get(count - 1)) instanceof ArrayType))) {
-      throw in.refuse(tree, Problem.UNSUPPORTED, "a variable number of arguments");
-    }
-    List<Supplier<Expr>> operands = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      ExpressionTree argument = trees.get(i);
-      TypeMirror type = method.getParameters().get(i).asType();
-      operands.add(() -> in.expressions.lower(argument, in.typeOf(type, argument)));
-    }
-    return in.out.inOrder(in.at(tree), operands);
-  }
-
-  private @Nullable Expr callJdk(MethodInvocationTree tree, ExecutableElement method, MethodId id) {
-    JdkMethods.Translation translation = JdkMethods.find(id);
-    if (translation == null) {
+    // What is abstract, and equals, a type of the user's may implement.
+    boolean open =
+        method.getModifiers().contains(Modifier.ABSTRACT)
+            || (id.name().equals("equals") && hasReceiver(method));
+    boolean isArrayMethod =
+        in.javac.types.element(id.owner()).isEmpty() && id.name().equals("clone");
+    if ((id.isInJdk() || isArrayMethod)
+        && !open
+        && !isEnumMethod(id)
+        && JdkMethods.find(id) == null) {
       throw in.refuse(tree, Problem.JDK_METHOD, id);
     }
-    in.expressions.discardQualifier(tree.getMethodSelect());
-    List<Expr> arguments = new ArrayList<>(arguments(tree, method));
-    Location at = in.at(tree);
-    List<Type> types = arguments.stream().map(Expr::type).toList();
-    if (translation.divides()) {
-      arguments.set(1, in.operators.nonZero(at, arguments.get(1)));
-    }
-    JdkMethods.Guard guard = translation.guard();
-    if (guard != null) {
-      arguments.replaceAll(argument -> in.out.reusable(at, "operand", argument));
-      Expr fails =
-          new Expr.Apply(
-              at, JdkMethods.code(id, guard.condition(), types, Scalar.BOOLEAN), arguments);
-      in.out.add(new Stmt.Fault(at, fails, guard.thrown(), List.of(), true));
-    }
-    return invoke(
-        at, JdkMethods.code(id, translation.template(), types, in.typeOf(tree)), arguments, true);
   }
 
-  @Nullable Expr invoke(Location at, NativeCode code, List<Expr> operands, boolean wanted) {
-    List<Expr> arguments = new ArrayList<>(operands);
-    for (NativeCode.ArrayUse use : code.arrays()) {
-      if (use.count() > 0) {
-        int position = use.position();
-        Expr.Load first =
-            in.expressions.checked(
-                at, arguments.get(position), arguments.get(position + 1), use.count());
-        arguments.set(position, first.array());
-        arguments.set(position + 1, first.index());
+  private static boolean isEnumMethod(MethodId id) {
+    return id.owner().equals(Enum.class.getName()) && ENUM_METHODS.contains(id.name());
+  }
+
+  private List<Supplier<Expr>> arguments(
+      Tree call, ExecutableElement method, List<? extends ExpressionTree> trees) {
+    List<? extends VariableElement> parameters = method.getParameters();
+    int last = parameters.size() - 1;
+    boolean packs =
+        method.isVarArgs()
+            && (trees.size() != parameters.size()
+                || !(in.validMirrorOf(trees.get(last)) instanceof javax.lang.model.type.ArrayType));
+    if (!packs && trees.size() != parameters.size()) {
+      throw Refusal.silent();
+    }
+    List<Supplier<Expr>> operands = new ArrayList<>();
+    for (int i = 0; i <= last; i++) {
+      TypeMirror type = parameters.get(i).asType();
+      if (packs && i == last) {
+        operands.add(
+            () ->
+                in.arrays.of(
+                    call, (ArrayType) in.typeOf(type, call), trees.subList(last, trees.size())));
+      } else {
+        ExpressionTree argument = trees.get(i);
+        operands.add(() -> in.expressions.lower(argument, in.typeOf(type, argument)));
       }
     }
-    for (int i = 0; i < arguments.size() && !code.isFunctionBody(); i++) {
-      if (code.usesOf(i) > 1) {
-        arguments.set(i, in.out.reusable(at, "operand", arguments.get(i)));
-      }
+    return operands;
+  }
+
+  /**
+   * Calls a method on values that have its parameters' types.
+   *
+   * @param result the type of the result, or null if it is not wanted
+   * @param overridable whether the receiver's own type decides which body runs
+   */
+  @Nullable Expr call(
+      Tree tree,
+      ExecutableElement method,
+      List<Expr> values,
+      @Nullable Type result,
+      boolean overridable) {
+    MethodId id = in.methods.register(method);
+    NativeCode intrinsic = Intrinsics.read(in, method, tree);
+    if (intrinsic != null) {
+      return natives.invoke(in.at(tree), intrinsic, values, result != null);
     }
-    if (code.isPure() && wanted) {
-      return new Expr.Apply(at, code, arguments);
+    JdkMethods.Translation translation = JdkMethods.find(id);
+    if (translation != null) {
+      return natives.callJdk(
+          in.at(tree), id, translation, values, in.typeOf(method.getReturnType(), tree));
     }
-    Variable result = wanted ? in.out.variable(code.id().name(), code.result()) : null;
-    in.out.add(new Stmt.Invoke(at, result, code, arguments));
-    return result == null ? null : new Expr.Read(result);
+    if (isEnumMethod(id)) {
+      List<Expr> ordinals =
+          values.stream().<Expr>map(value -> new Expr.Field(value, 0, Scalar.INT)).toList();
+      return ordinals.size() == 1
+          ? ordinals.get(0)
+          : Exprs.binary(BinaryOp.SUBTRACT, ordinals.get(0), ordinals.get(1));
+    }
+    Expr implicit = result == null ? null : ImplicitMembers.inline(in, method, values, result);
+    if (implicit != null) {
+      return implicit;
+    }
+    boolean virtual =
+        overridable
+            && hasReceiver(method)
+            && !method.getModifiers().contains(Modifier.PRIVATE)
+            && (id.isInJdk()
+                || requireNonNull(method.getEnclosingElement()).getKind().isInterface());
+    Variable target =
+        result == null ? null : in.out.variable(id.name().replace("<init>", "made"), result);
+    in.out.add(new Stmt.Call(in.at(tree), target, id, virtual, values));
+    return target == null ? null : new Expr.Read(target);
   }
 }

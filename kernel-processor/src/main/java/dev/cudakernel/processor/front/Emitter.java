@@ -59,9 +59,21 @@ final class Emitter {
     if (value instanceof Expr.Constant) {
       return value;
     }
-    Variable copy = variable(name, value.type());
+    return typed(at, name, value.type(), value);
+  }
+
+  /** The value in a new variable of a type. */
+  Expr typed(Location at, String name, Type type, Expr value) {
+    Variable copy = variable(name, type);
     add(new Stmt.Declare(at, copy, value));
     return new Expr.Read(copy);
+  }
+
+  /** The value as an expression with no depth to speak of. */
+  Expr shallow(Location at, Expr value) {
+    return value.operands().stream().allMatch(operand -> operand.operands().isEmpty())
+        ? value
+        : snapshot(at, "part", value);
   }
 
   /**
@@ -69,7 +81,9 @@ final class Emitter {
    * changing an index between its check and its use.
    */
   Expr reusable(Location at, String name, Expr value) {
-    return value instanceof Expr.Read ? value : snapshot(at, name, value);
+    return value instanceof Expr.Read || value instanceof Expr.StaticValue
+        ? value
+        : snapshot(at, name, value);
   }
 
   /** JLS 15.7: an operand's value is fixed before the effects of those to its right. */

@@ -7,31 +7,37 @@ import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.OpenType;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
-import javax.lang.model.element.Element;
-import javax.lang.model.element.Modifier;
-import javax.lang.model.element.VariableElement;
 
 /** Lowers an expression to statements for its effects, and a pure expression for its value. */
 final class Expressions {
+  /** A value this far in gets a variable, so that no later stage meets a deep expression. */
+  private static final int LEVELS_PER_STATEMENT = 32;
+
   private final MethodLowering in;
 
   Expressions(MethodLowering in) {
@@ -53,18 +59,42 @@ final class Expressions {
    */
   Expr lower(ExpressionTree tree, Type target) {
     if (target instanceof Scalar && tree instanceof ConditionalExpressionTree choice) {
-      return conditional(choice, target);
+      return descend(tree, () -> conditional(choice, target));
     }
     if (target instanceof Scalar && tree instanceof SwitchExpressionTree choice) {
       return in.switches.expression(choice, target);
     }
-    return Exprs.convert(lower(tree), target);
+    return convert(lower(tree), target, tree);
   }
 
-  Expr lower(ExpressionTree whole) {
-    ExpressionTree tree = withoutParentheses(whole);
-    if (tree instanceof IdentifierTree && !in.elementOf(tree).getKind().isField()) {
-      in.requireKnown(tree);
+  Expr convert(Expr value, Type target, Tree where) {
+    if (value.type() instanceof Scalar != target instanceof Scalar) {
+      throw in.refuse(
+          where, Problem.BOXING, "this " + (target instanceof Scalar ? target : value.type()));
+    }
+    return Exprs.convert(value, target);
+  }
+
+  Expr lower(ExpressionTree tree) {
+    return descend(tree, () -> dispatch(withoutParentheses(tree)));
+  }
+
+  private Expr descend(Tree tree, Supplier<Expr> lowering) {
+    return in.descend(
+        tree,
+        level ->
+            level % LEVELS_PER_STATEMENT == 0
+                ? in.out.shallow(in.at(tree), lowering.get())
+                : lowering.get());
+  }
+
+  private Expr dispatch(ExpressionTree tree) {
+    if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree) {
+      in.validMirrorOf(tree);
+      return in.names.lower(tree);
+    }
+    if (tree instanceof LambdaExpressionTree || tree instanceof MemberReferenceTree) {
+      return new Lambdas(in, tree).lower();
     }
     // This is where a value of a type that a GPU lacks is refused, whatever produced it.
     Type type = in.typeOf(tree);
@@ -81,13 +111,13 @@ final class Expressions {
       return in.operators.lower(binary);
     }
     return switch (tree.getKind()) {
-      case IDENTIFIER, MEMBER_SELECT -> name(tree, type);
-      case TYPE_CAST -> lower(((TypeCastTree) tree).getExpression(), type);
+      case TYPE_CAST -> cast((TypeCastTree) tree, type);
       case ARRAY_ACCESS -> element((ArrayAccessTree) tree);
       case CONDITIONAL_EXPRESSION -> conditional((ConditionalExpressionTree) tree, type);
       case SWITCH_EXPRESSION -> in.switches.expression((SwitchExpressionTree) tree, type);
       case METHOD_INVOCATION -> requireNonNull(in.calls.lower((MethodInvocationTree) tree, true));
-      case NEW_ARRAY -> throw in.refuse(tree, Problem.UNSUPPORTED, "a new array");
+      case NEW_CLASS -> in.calls.lower((NewClassTree) tree, type);
+      case NEW_ARRAY -> in.arrays.lower((NewArrayTree) tree, (ArrayType) type);
       case INSTANCE_OF -> throw in.refuse(tree, Problem.UNSUPPORTED, "instanceof");
       default -> throw in.refuse(tree, Problem.UNSUPPORTED, "this expression");
     };
@@ -104,61 +134,34 @@ final class Expressions {
     }
   }
 
-  private Expr name(ExpressionTree tree, Type type) {
-    if (tree instanceof MemberSelectTree select
-        && in.mirrorOf(select.getExpression()) instanceof javax.lang.model.type.ArrayType) {
-      return new Expr.Length(lower(select.getExpression()));
+  /** A cast of a reference becomes a variable of that type, whose value linking checks. */
+  private Expr cast(TypeCastTree tree, Type type) {
+    Expr value = lower(tree.getExpression(), type);
+    if (type instanceof OpenType || value.type().equals(type)) {
+      return value;
     }
-    VariableElement element = (VariableElement) in.elementOf(tree);
-    Object constant = element.getConstantValue();
-    if (constant != null) {
-      discardQualifier(tree);
-      return Exprs.convert(Exprs.constant(constant), type);
-    }
-    return new Expr.Read(variable(tree));
+    return in.out.typed(in.at(tree), "cast", type, value);
   }
 
-  /** JLS 15.11.1: what stands before a static member is evaluated, if it is more than a name. */
-  void discardQualifier(ExpressionTree member) {
-    if (member instanceof MemberSelectTree select) {
-      ExpressionTree qualifier = withoutParentheses(select.getExpression());
-      if (qualifier instanceof MemberSelectTree) {
-        discardQualifier(qualifier);
-      } else if (!(qualifier instanceof IdentifierTree)) {
-        lower(qualifier);
-      }
-    }
-  }
-
-  /** The local variable that a name stands for. */
-  Variable variable(ExpressionTree name) {
-    Element element = in.elementOf(name);
-    if (!element.getKind().isField()) {
-      return in.variable(element);
-    }
-    if (name instanceof MemberSelectTree select
-        && in.mirrorOf(select.getExpression()) instanceof javax.lang.model.type.ArrayType) {
-      throw Refusal.silent();
-    }
-    Set<Modifier> modifiers = element.getModifiers();
-    if (!modifiers.contains(Modifier.STATIC)) {
-      if (name instanceof MemberSelectTree select) {
-        lower(select.getExpression());
-      }
-      throw in.refuse(name, Problem.OBJECT, "field '" + element.getSimpleName() + "'");
-    }
-    Problem problem =
-        modifiers.contains(Modifier.FINAL) ? Problem.NON_CONSTANT_FIELD : Problem.MUTABLE_STATIC;
-    throw in.refuse(name, problem, element.getSimpleName());
-  }
-
-  private Expr.Load element(ArrayAccessTree tree) {
+  Expr.Load element(ArrayAccessTree tree) {
     Location at = in.at(tree);
     List<Expr> operands =
         in.out.inOrder(
             at,
-            List.of(() -> lower(tree.getExpression()), () -> lower(tree.getIndex(), Scalar.INT)));
+            List.of(() -> array(tree.getExpression()), () -> lower(tree.getIndex(), Scalar.INT)));
     return checked(at, operands.get(0), operands.get(1), 1);
+  }
+
+  /** An array with the type that javac knows, which is more than a generic source of it may say. */
+  Expr array(ExpressionTree tree) {
+    Expr value = lower(tree);
+    Type type = in.typeOf(tree);
+    if (!(type instanceof ArrayType)) {
+      throw type instanceof Scalar
+          ? Refusal.silent()
+          : in.refuse(tree, Problem.UNSUPPORTED, "an Iterable");
+    }
+    return value.type().equals(type) ? value : in.out.typed(in.at(tree), "array", type, value);
   }
 
   /** Checks an index, and gives the element with an array and an index that may be used again. */
@@ -173,14 +176,14 @@ final class Expressions {
     Type own = in.typeOf(tree);
     Expr condition = lower(tree.getCondition());
     Type type = condition instanceof Constant ? own : target;
-    return Exprs.convert(
+    Expr value =
         choose(
             in.at(tree),
             condition,
             () -> lower(tree.getTrueExpression(), type),
             () -> lower(tree.getFalseExpression(), type),
-            Exprs::select),
-        target);
+            Exprs::select);
+    return Exprs.convert(value, target);
   }
 
   /** Builds a choice between two pure values. */

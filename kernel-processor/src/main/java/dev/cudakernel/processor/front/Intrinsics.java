@@ -58,8 +58,16 @@ final class Intrinsics {
       }
     }
     Type result = in.typeOf(method.getReturnType(), call);
-    if (result instanceof ArrayType) {
-      throw in.refuse(call, Problem.INTRINSIC, id, "returns an array");
+    if (result.holdsArray()
+        || !result.isConcrete()
+        || !types.stream()
+            .allMatch(
+                type -> type.isConcrete() && (type instanceof ArrayType || !type.holdsArray()))) {
+      throw in.refuse(
+          call,
+          Problem.INTRINSIC,
+          id,
+          "is generic, returns an array, or takes one inside another value");
     }
     Matcher placeholder = NativeCode.PLACEHOLDER.matcher(intrinsic.value());
     while (placeholder.find()) {

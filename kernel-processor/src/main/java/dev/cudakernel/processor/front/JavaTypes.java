@@ -4,58 +4,154 @@ import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.OpenType;
 import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.StructType;
+import dev.cudakernel.processor.ir.StructType.Field;
 import dev.cudakernel.processor.ir.Type;
+import dev.cudakernel.processor.model.TypeNames;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Maps Java's types to the IR's, and says why where there is no such type. */
 final class JavaTypes {
   private static final Set<String> BOXES =
       Set.of("Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double");
+  private static final Set<String> ROOTS =
+      Set.of("java.lang.Object", "java.lang.Record", "java.lang.Enum");
 
-  private JavaTypes() {}
+  private final TypeNames names;
+  private final Map<Element, StructType> structs = new HashMap<>();
+  private final Map<String, TypeElement> byName = new HashMap<>();
+  private final Set<Element> inProgress = new HashSet<>();
 
-  static Type of(@Nullable TypeMirror type, Supplier<Location> at) {
+  JavaTypes(TypeNames names) {
+    this.names = names;
+  }
+
+  Type of(@Nullable TypeMirror type, Supplier<Location> at) {
     if (type == null || type.getKind() == TypeKind.ERROR) {
       throw Refusal.silent();
     }
     if (type.getKind().isPrimitive() || type.getKind() == TypeKind.VOID) {
       return Scalar.valueOf(type.getKind().name());
     }
-    if (type instanceof javax.lang.model.type.ArrayType array) {
-      Type element = of(array.getComponentType(), at);
-      if (element instanceof ArrayType) {
-        throw new Refusal(Finding.of(Problem.UNSUPPORTED, at.get(), "an array of arrays"));
-      }
-      return new ArrayType(element);
+    if (type.getKind() == TypeKind.NULL) {
+      throw new Refusal(Finding.of(Problem.NULL, at.get()));
     }
-    throw new Refusal(whyNot(type, at.get()));
+    if (type instanceof javax.lang.model.type.ArrayType array) {
+      return new ArrayType(of(array.getComponentType(), at));
+    }
+    if (type.getKind() == TypeKind.DECLARED) {
+      return declared((TypeElement) ((DeclaredType) type).asElement(), at);
+    }
+    // The text of a captured wildcard holds a hash code, which would change from build to build.
+    return new OpenType(names.erasedName(type));
   }
 
-  private static Finding whyNot(TypeMirror type, Location at) {
-    if (type.getKind() == TypeKind.NULL) {
-      return Finding.of(Problem.NULL, at);
+  /** The class with this binary name, even a local one if it has been met. */
+  Optional<TypeElement> element(String binaryName) {
+    return Optional.ofNullable(byName.get(binaryName))
+        .or(
+            () ->
+                names.elements().getAllTypeElements(binaryName.replace('$', '.')).stream()
+                    .<TypeElement>map(t -> t)
+                    .findFirst());
+  }
+
+  static List<VariableElement> instanceFields(Element type) {
+    return ElementFilter.fieldsIn(type.getEnclosedElements()).stream()
+        .filter(field -> !field.getModifiers().contains(Modifier.STATIC))
+        .toList();
+  }
+
+  private Type declared(TypeElement element, Supplier<Location> at) {
+    String name = names.binaryName(element);
+    byName.put(name, element);
+    if (element.getKind().isInterface() || ROOTS.contains(name)) {
+      return new OpenType(name);
     }
-    if (type instanceof DeclaredType declared) {
-      TypeElement element = (TypeElement) declared.asElement();
-      String name = element.getSimpleName().toString();
-      if (element.getQualifiedName().contentEquals("java.lang." + name)) {
-        if (BOXES.contains(name)) {
-          return Finding.of(Problem.BOXING, at, name);
-        }
-        if (name.startsWith("String")) {
-          return Finding.of(Problem.STRING, at);
-        }
+    StructType known = structs.get(element);
+    if (known == null) {
+      if (!inProgress.add(element)) {
+        throw new Refusal(
+            Finding.of(
+                Problem.OBJECT, at.get(), element.getSimpleName() + ", which contains itself,"));
       }
-      return Finding.of(
-          Problem.OBJECT, at, name.isEmpty() ? "an anonymous class" : "an object of " + name);
+      try {
+        known =
+            element.getKind() == ElementKind.ENUM
+                ? enumeration(element, name)
+                : value(element, name, at);
+      } finally {
+        inProgress.remove(element);
+      }
+      structs.put(element, known);
     }
-    return Finding.of(Problem.OBJECT, at, "a value of type " + type);
+    return known;
+  }
+
+  private static StructType enumeration(TypeElement element, String name) {
+    List<String> constants =
+        element.getEnclosedElements().stream()
+            .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+            .map(member -> member.getSimpleName().toString())
+            .toList();
+    return new StructType(name, List.of(new Field("ordinal", Scalar.INT)), constants, null);
+  }
+
+  private StructType value(TypeElement element, String name, Supplier<Location> at) {
+    List<? extends Element> members = element.getRecordComponents();
+    if (element.getKind() != ElementKind.RECORD) {
+      requireImmutable(element, name, at);
+      members = instanceFields(element);
+    }
+    List<Field> fields =
+        members.stream()
+            .map(m -> new Field(m.getSimpleName().toString(), of(m.asType(), at)))
+            .toList();
+    return new StructType(name, fields, null, null);
+  }
+
+  /** Such a class is as much a value as a record is, once == on it is refused. */
+  private void requireImmutable(TypeElement element, String name, Supplier<Location> at) {
+    String simple = element.getSimpleName().toString();
+    if (name.equals("java.lang." + simple) && BOXES.contains(simple)) {
+      throw new Refusal(Finding.of(Problem.BOXING, at.get(), simple));
+    }
+    if (name.startsWith("java.lang.String")) {
+      throw new Refusal(Finding.of(Problem.STRING, at.get()));
+    }
+    String what = null;
+    if (name.startsWith("java.")) {
+      what = "an object of " + simple;
+    } else if (element.getNestingKind() != NestingKind.TOP_LEVEL
+        && !element.getModifiers().contains(Modifier.STATIC)) {
+      what = simple.isEmpty() ? "an anonymous class" : "inner class " + simple;
+    } else if (!names.erasedName(element.getSuperclass()).equals(Object.class.getName())) {
+      what = simple + ", which has a superclass,";
+    } else if (!instanceFields(element).stream()
+        .allMatch(field -> field.getModifiers().contains(Modifier.FINAL))) {
+      what = simple + ", whose fields are not all final,";
+    }
+    if (what != null) {
+      throw new Refusal(Finding.of(Problem.OBJECT, at.get(), what));
+    }
   }
 }

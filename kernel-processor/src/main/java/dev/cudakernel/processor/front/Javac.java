@@ -14,22 +14,30 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.model.TypeNames;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.PackageElement;
+import javax.lang.model.type.TypeMirror;
 import javax.tools.Diagnostic;
 
 /** The running compiler, and the trees behind the locations that have been handed out. */
 public final class Javac {
   final Trees trees;
   final TypeNames names;
+  final JavaTypes types;
   private final Map<Location, TreePath> anchors = new HashMap<>();
 
   public Javac(Trees trees, ProcessingEnvironment environment) {
     this.trees = trees;
     this.names = TypeNames.of(environment);
+    this.types = new JavaTypes(names);
   }
 
   /** Reports an error at a location's tree, if this compilation has it. */
@@ -83,5 +91,27 @@ public final class Javac {
         names.binaryName(requireNonNull(method.getEnclosingElement())),
         method.getSimpleName().toString(),
         parameters);
+  }
+
+  /** The IR's type for a kernel's parameter. Empty if it has none, or has an error. */
+  public Optional<Type> typeOf(TypeMirror type) {
+    try {
+      return Optional.of(types.of(type, () -> new Location("", 0, 0)));
+    } catch (Refusal e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The file that declares an element, if it is a plain file. */
+  public Optional<Path> fileOf(Element element) {
+    return Optional.ofNullable(trees.getPath(element))
+        .map(path -> path.getCompilationUnit().getSourceFile().toUri())
+        .filter(uri -> "file".equals(uri.getScheme()))
+        .map(Path::of);
+  }
+
+  static Element topLevel(Element element) {
+    Element owner = requireNonNull(element.getEnclosingElement());
+    return owner instanceof PackageElement ? element : topLevel(owner);
   }
 }

@@ -7,7 +7,6 @@ import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.WhileLoopTree;
-import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
@@ -98,16 +97,16 @@ final class Loops {
 
   private void forEach(Location at, Label label, EnhancedForLoopTree tree) {
     // JLS 14.14.2: the array is evaluated once, even if the body assigns its variable.
-    Expr array = in.out.snapshot(at, "array", in.expressions.lower(tree.getExpression()));
-    if (!(array.type() instanceof ArrayType)) {
-      throw Refusal.silent();
-    }
+    Expr array = in.out.snapshot(at, "array", in.expressions.array(tree.getExpression()));
     Variable counter = in.out.variable("index", Scalar.INT);
     Expr index = new Expr.Read(counter);
     Variable element = in.declare(tree.getVariable());
     List<Stmt> body = new ArrayList<>();
     body.add(
-        new Stmt.Declare(at, element, Exprs.convert(new Expr.Load(array, index), element.type())));
+        new Stmt.Declare(
+            at,
+            element,
+            in.expressions.convert(new Expr.Load(array, index), element.type(), tree)));
     body.addAll(in.statements.body(tree.getStatement()));
     Stmt next = new Stmt.Assign(at, counter, Exprs.binary(BinaryOp.ADD, index, Constant.of(1)));
     in.out.add(new Stmt.Declare(at, counter, Constant.of(0)));

@@ -1,84 +1,92 @@
 package dev.cudakernel.processor.front;
 
-import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import dev.cudakernel.processor.link.Body;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.Modifier;
-import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** The state of one method's lowering, and the parts that carry it out. */
+/** The state of one function's lowering, and the parts that carry it out. */
 final class MethodLowering {
+  /** Far above real code, and well within the stacks that the translation and NVRTC run on. */
+  private static final int MAX_NESTING = 2000;
+
   final Javac javac;
   final SourceMethods methods;
-  final ExecutableElement method;
+  final MethodId id;
+
+  /** The method or field in whose source the function lies. */
+  final Element origin;
+
   final Emitter out = new Emitter();
+  final Scope scope;
   final Jumps jumps = new Jumps();
   final Statements statements = new Statements(this);
   final Loops loops = new Loops(this);
   final Switches switches = new Switches(this);
   final Throws throwing = new Throws(this);
   final Expressions expressions = new Expressions(this);
+  final Names names = new Names(this);
   final Operators operators = new Operators(this);
   final Assignments assignments = new Assignments(this);
   final Calls calls = new Calls(this);
+  final NewArrays arrays = new NewArrays(this);
+  final SharedArrays shared = new SharedArrays(this);
+
+  final List<Variable> parameters = new ArrayList<>();
+  Type result = Scalar.VOID;
+
+  /** What a return without a value gives: in a constructor, the new value. */
+  Supplier<@Nullable Expr> implicitResult = () -> null;
 
   private final TreePath path;
-  private final Map<Element, Variable> variables = new HashMap<>();
   private final List<Finding> findings = new ArrayList<>();
   private boolean complete = true;
+  private int nesting;
 
-  MethodLowering(Javac javac, SourceMethods methods, ExecutableElement method, TreePath path) {
-    this.javac = javac;
+  MethodLowering(
+      SourceMethods methods, MethodId id, Element origin, TreePath path, @Nullable Scope outer) {
+    this.javac = methods.javac;
     this.methods = methods;
-    this.method = method;
+    this.id = id;
+    this.origin = origin;
     this.path = path;
+    this.scope = new Scope(out, outer);
   }
 
-  Body lower() {
-    MethodTree tree = tree();
-    // Asking for an element inside the body makes javac attribute the class.
-    javac.trees.getElement(new TreePath(path, tree.getBody()));
-    List<Variable> parameters = new ArrayList<>();
-    tree.getParameters().forEach(parameter -> attempt(() -> parameters.add(declare(parameter))));
-    Type[] result = {Scalar.VOID};
-    attempt(() -> result[0] = resultType());
-    if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
-      attempt(
-          () -> {
-            throw refuse(tree, Problem.SYNCHRONIZED);
-          });
-    }
-    List<Stmt> body = out.nested(() -> statements.lowerAll(tree.getBody().getStatements()));
-    Function function = new Function(javac.idOf(method), at(tree), parameters, result[0], body);
-    return new Body(function, findings, complete);
+  /** For a lambda inside this function. */
+  MethodLowering nested(MethodId lambda) {
+    return new MethodLowering(methods, lambda, origin, path, scope);
   }
 
-  MethodTree tree() {
-    return (MethodTree) path.getLeaf();
+  Body finish(Tree tree, List<Stmt> body) {
+    return new Body(new Function(id, at(tree), parameters, result, body), findings, complete);
   }
 
-  Type resultType() {
-    return JavaTypes.of(method.getReturnType(), () -> at(tree().getReturnType()));
+  TreePath path() {
+    return path;
+  }
+
+  Tree tree() {
+    return path.getLeaf();
   }
 
   /** Runs one step, and goes on if it is refused, so that one compile reports every problem. */
@@ -90,6 +98,21 @@ final class MethodLowering {
       if (refusal.finding != null) {
         findings.add(refusal.finding);
       }
+    }
+  }
+
+  /** Lowers a part of the tree one level further in, and tells the step its level. */
+  <T> T descend(Tree tree, IntFunction<T> step) {
+    if (nesting == MAX_NESTING) {
+      throw refuse(
+          tree,
+          Problem.TOO_LARGE,
+          "statements and expressions nest more than " + MAX_NESTING + " deep");
+    }
+    try {
+      return step.apply(++nesting);
+    } finally {
+      nesting--;
     }
   }
 
@@ -105,11 +128,12 @@ final class MethodLowering {
     return javac.trees.getTypeMirror(new TreePath(path, tree));
   }
 
-  void requireValid(Tree tree) {
+  TypeMirror validMirrorOf(Tree tree) {
     TypeMirror type = mirrorOf(tree);
     if (type == null || type.getKind() == TypeKind.ERROR) {
       throw Refusal.silent();
     }
+    return type;
   }
 
   Type typeOf(Tree tree) {
@@ -117,7 +141,7 @@ final class MethodLowering {
   }
 
   Type typeOf(@Nullable TypeMirror type, Tree where) {
-    return JavaTypes.of(type, () -> at(where));
+    return javac.types.of(type, () -> at(where));
   }
 
   Element elementOf(Tree tree) {
@@ -128,29 +152,19 @@ final class MethodLowering {
     return element;
   }
 
+  ExecutableElement methodOf(Tree tree) {
+    if (elementOf(tree) instanceof ExecutableElement method) {
+      return method;
+    }
+    throw Refusal.silent();
+  }
+
   Variable declare(VariableTree tree) {
     Element element = elementOf(tree);
-    Variable variable = out.variable(tree.getName().toString(), typeOf(element.asType(), tree));
-    variables.put(element, variable);
-    return variable;
+    return scope.declare(element, typeOf(element.asType(), tree));
   }
 
-  Variable variable(Element element) {
-    Variable variable = variables.get(element);
-    if (variable == null) {
-      throw Refusal.silent();
-    }
-    return variable;
-  }
-
-  Optional<Variable> declared(VariableTree tree) {
-    return Optional.ofNullable(variables.get(javac.trees.getElement(new TreePath(path, tree))));
-  }
-
-  /** A variable whose declaration was refused needs no second report. */
-  void requireKnown(Tree name) {
-    if (elementOf(name) instanceof VariableElement element && element.getConstantValue() == null) {
-      variable(element);
-    }
+  void declareParameters(List<? extends VariableTree> trees) {
+    trees.forEach(tree -> attempt(() -> parameters.add(declare(tree))));
   }
 }

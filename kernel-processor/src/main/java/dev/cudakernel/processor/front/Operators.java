@@ -14,6 +14,7 @@ import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Thrown;
 import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.UnaryOp;
@@ -78,10 +79,21 @@ final class Operators {
           at, left.get(), () -> Constant.TRUE, right, (a, unused, b) -> Exprs.binary(op, a, b));
     }
     List<Expr> operands = in.out.inOrder(at, List.of(left, right));
-    if (!(operands.get(0).type() instanceof Scalar)) {
-      throw in.refuse(tree, Problem.REFERENCE_COMPARISON, op == BinaryOp.EQUAL ? "==" : "!=");
+    if (isEnum(tree.getLeftOperand()) && isEnum(tree.getRightOperand())) {
+      return Exprs.binary(
+          op,
+          new Expr.Field(operands.get(0), 0, Scalar.INT),
+          new Expr.Field(operands.get(1), 0, Scalar.INT));
+    }
+    if (!(operands.get(0).type() instanceof Scalar)
+        || !(operands.get(1).type() instanceof Scalar)) {
+      throw in.refuse(tree, Problem.REFERENCE_COMPARISON, op == BinaryOp.NOT_EQUAL ? "!=" : "==");
     }
     return apply(at, op, operands.get(0), operands.get(1));
+  }
+
+  private boolean isEnum(ExpressionTree tree) {
+    return in.typeOf(tree) instanceof StructType struct && struct.constants() != null;
   }
 
   /** An operand. One that is a choice is converted straight to the type of the operation. */

@@ -1,51 +1,108 @@
 package dev.cudakernel.processor.front;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.VariableTree;
 import dev.cudakernel.Shared;
-import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Expr.Constant;
+import dev.cudakernel.processor.ir.Exprs;
+import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Thrown;
 import dev.cudakernel.processor.ir.Variable;
-import javax.lang.model.element.ElementKind;
+import java.util.List;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.util.ElementFilter;
 
 /** Lowers the declarations of shared arrays. */
 final class SharedArrays {
-  private SharedArrays() {}
+  private static final Thrown NO_ROOM =
+      new Thrown(IllegalArgumentException.class.getName(), KernelDescriptor.NO_DYNAMIC_ROOM);
+
+  private final MethodLowering in;
+
+  /** Where the last dynamic array ends, in bytes. */
+  private Expr dynamicEnd = Constant.of(0);
+
+  SharedArrays(MethodLowering in) {
+    this.in = in;
+  }
 
   /** Lowers the declaration if it makes a shared array where one may be made. */
-  static boolean declare(MethodLowering in, VariableTree tree, Variable variable) {
+  boolean declare(VariableTree tree, Variable variable) {
     if (!(Expressions.withoutParentheses(tree.getInitializer())
             instanceof MethodInvocationTree call)
-        || !(in.elementOf(call.getMethodSelect()) instanceof ExecutableElement method)
-        || !in.javac.idOf(method).owner().equals(Shared.class.getName())
-        || !in.tree().getBody().getStatements().contains(tree)) {
+        || !(in.typeOf(call) instanceof ArrayType type)
+        || !in.javac
+            .idOf(in.methodOf(call.getMethodSelect()))
+            .owner()
+            .equals(Shared.class.getName())
+        || !(in.tree() instanceof MethodTree method
+            && method.getBody().getStatements().contains(tree))) {
       return false;
     }
-    int length = constantLength(in, call.getArguments().get(0));
-    in.out.add(new Stmt.Allocate(in.at(call), variable, Stmt.Space.SHARED, length));
+    String name = in.methodOf(call.getMethodSelect()).getSimpleName().toString();
+    List<? extends ExpressionTree> arguments = call.getArguments();
+    Expr example = name.equals("like") ? in.expressions.lower(arguments.get(0)) : null;
+    List<Expr> lengths =
+        in.arrays.lengths(call, arguments.subList(example == null ? 0 : 1, arguments.size()));
+    if (name.startsWith("dynamic")) {
+      dynamic(call, variable, (Scalar) type.element(), lengths);
+    } else {
+      in.out.add(new Stmt.Allocate(in.at(call), variable, Stmt.Space.SHARED, lengths, example));
+    }
     return true;
   }
 
-  static int constantLength(MethodLowering in, ExpressionTree tree) {
-    Expr length = in.expressions.lower(tree, Scalar.INT);
-    if (length instanceof Expr.Constant constant) {
-      if (constant.asLong() < 0) {
-        throw in.refuse(tree, Problem.ARRAY_SIZE, constant.asLong() + " is negative");
-      }
-      return (int) constant.asLong();
+  private void dynamic(
+      MethodInvocationTree call, Variable variable, Scalar element, List<Expr> lengths) {
+    Location at = in.at(call);
+    int alignment = KernelDescriptor.SHARED_ALIGNMENT;
+    Expr size = Constant.of(element.size());
+    Expr padded = Exprs.binary(BinaryOp.ADD, dynamicEnd, Constant.of(alignment - 1));
+    Expr start =
+        in.out.snapshot(at, "start", Exprs.binary(BinaryOp.AND, padded, Constant.of(-alignment)));
+    Expr left =
+        in.out.snapshot(at, "left", Exprs.binary(BinaryOp.SUBTRACT, totalBytes(call), start));
+    Expr fitting =
+        Exprs.select(
+            Exprs.binary(BinaryOp.LESS, left, Constant.of(0)),
+            Constant.of(0),
+            Exprs.binary(BinaryOp.DIVIDE, left, size));
+    Expr room = in.out.snapshot(at, "room", fitting);
+    Expr length = lengths.isEmpty() ? room : in.out.snapshot(at, "length", lengths.get(0));
+    if (!lengths.isEmpty()) {
+      Expr fails =
+          Exprs.binary(
+              BinaryOp.OR_ELSE,
+              Exprs.binary(BinaryOp.LESS, length, Constant.of(0)),
+              Exprs.binary(BinaryOp.GREATER, length, room));
+      List<Expr> values =
+          List.of(Exprs.convert(length, Scalar.LONG), Exprs.convert(room, Scalar.LONG));
+      in.out.add(new Stmt.Fault(at, fails, NO_ROOM, values, true));
     }
-    String reason = " is known only at run time";
-    if (tree instanceof IdentifierTree) {
-      reason =
-          in.elementOf(tree).getKind() == ElementKind.PARAMETER
-              ? " is a parameter"
-              : " is not a final constant";
-    }
-    throw in.refuse(tree, Problem.ARRAY_SIZE, "'" + tree + "'" + reason);
+    in.out.add(
+        new Stmt.Allocate(at, variable, Stmt.Space.DYNAMIC_SHARED, List.of(length, start), null));
+    dynamicEnd = Exprs.binary(BinaryOp.ADD, start, Exprs.binary(BinaryOp.MULTIPLY, length, size));
+  }
+
+  private Expr totalBytes(MethodInvocationTree call) {
+    ExecutableElement size =
+        ElementFilter.methodsIn(
+                requireNonNull(in.methodOf(call.getMethodSelect()).getEnclosingElement())
+                    .getEnclosedElements())
+            .stream()
+            .filter(method -> method.getSimpleName().contentEquals("dynamicSize"))
+            .findFirst()
+            .orElseThrow();
+    return requireNonNull(in.calls.call(call, size, List.of(), Scalar.INT, false));
   }
 }

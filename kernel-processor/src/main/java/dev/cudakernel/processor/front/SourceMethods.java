@@ -1,68 +1,161 @@
 package dev.cudakernel.processor.front;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.cudakernel.processor.ir.MethodId;
-import dev.cudakernel.processor.link.Bodies;
 import dev.cudakernel.processor.link.Body;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
 
-/** The methods of this compilation. Each is lowered once, when it is first asked for. */
-public final class SourceMethods implements Bodies {
-  private final Javac javac;
-  private final Map<MethodId, ExecutableElement> known = new HashMap<>();
-  private final Map<MethodId, Optional<Body>> lowered = new HashMap<>();
-  private final Map<Element, Map<Element, TreePath>> pathsByClass = new HashMap<>();
+/** The members of this compilation's classes. Each is lowered once, when it is first asked for. */
+public final class SourceMethods {
+  final Javac javac;
+  private final Map<MethodId, Element> known = new HashMap<>();
+  private final Map<MethodId, Body> lowered = new HashMap<>();
+  private final Map<Element, Optional<ClassSource>> classes = new HashMap<>();
+  private final Map<Element, TableUses> tableUses = new HashMap<>();
+
+  /** Trees.getPath searches the whole file, which would be quadratic if done for each member. */
+  private record ClassSource(TreePath path, Map<Element, TreePath> members) {}
 
   public SourceMethods(Javac javac) {
     this.javac = javac;
   }
 
-  public MethodId register(ExecutableElement method) {
-    MethodId id = javac.idOf(method);
-    register(id, method);
+  /** Makes a method, a constructor or a static field known by its id. */
+  public MethodId register(Element member) {
+    MethodId id = idOf(member);
+    known.put(id, member);
     return id;
   }
 
-  void register(MethodId id, ExecutableElement method) {
-    known.put(id, method);
+  private MethodId idOf(Element member) {
+    return member instanceof ExecutableElement method
+        ? javac.idOf(method)
+        : MethodId.ofField(
+            javac.names.binaryName(requireNonNull(member.getEnclosingElement())),
+            member.getSimpleName().toString());
   }
 
-  @Override
+  void define(Body lambda) {
+    lowered.put(lambda.function().id(), lambda);
+  }
+
+  /** Empty if the member's class is not being compiled. */
   public Optional<Body> find(MethodId id) {
-    return lowered.computeIfAbsent(id, this::lower);
+    if (!lowered.containsKey(id)) {
+      element(id)
+          .ifPresent(
+              member ->
+                  source(requireNonNull(member.getEnclosingElement()))
+                      .ifPresent(
+                          source -> {
+                            TreePath path = source.members.getOrDefault(member, source.path);
+                            define(
+                                Definitions.lower(
+                                    new MethodLowering(this, id, member, path, null)));
+                          }));
+    }
+    return Optional.ofNullable(lowered.get(id));
   }
 
-  private Optional<Body> lower(MethodId id) {
-    ExecutableElement method = known.get(id);
-    TreePath path =
-        method == null
-            ? null
-            : pathsByClass.computeIfAbsent(method.getEnclosingElement(), this::index).get(method);
-    if (method == null || path == null || ((MethodTree) path.getLeaf()).getBody() == null) {
+  /** A stored body names members that no source of this compilation has mentioned. */
+  private Optional<Element> element(MethodId id) {
+    return Optional.ofNullable(known.get(id))
+        .or(
+            () ->
+                javac.types.element(id.owner()).stream()
+                    .<Element>flatMap(type -> type.getEnclosedElements().stream())
+                    .filter(
+                        member ->
+                            member instanceof ExecutableElement
+                                || member instanceof VariableElement)
+                    .filter(
+                        member ->
+                            member.getSimpleName().contentEquals(id.name())
+                                && idOf(member).equals(id))
+                    .findFirst());
+  }
+
+  /** The method that a call reaches on a value of a type. Empty if it is abstract there. */
+  public Optional<MethodId> implementation(String typeName, MethodId called) {
+    TypeElement type = javac.types.element(typeName).orElse(null);
+    if (type == null || !(element(called).orElse(null) instanceof ExecutableElement declared)) {
       return Optional.empty();
     }
-    return Optional.of(new MethodLowering(javac, this, method, path).lower());
-  }
-
-  /** Trees.getPath searches the whole file, which would be quadratic if done for each method. */
-  private Map<Element, TreePath> index(Element type) {
-    Map<Element, TreePath> paths = new HashMap<>();
-    TreePath classPath = javac.trees.getPath(type);
-    if (classPath != null) {
-      for (Tree member : ((ClassTree) classPath.getLeaf()).getMembers()) {
-        if (member instanceof MethodTree) {
-          TreePath path = new TreePath(classPath, member);
-          paths.put(javac.trees.getElement(path), path);
-        }
+    Elements elements = javac.names.elements();
+    ExecutableElement best = declared;
+    for (ExecutableElement candidate : ElementFilter.methodsIn(elements.getAllMembers(type))) {
+      if (elements.overrides(candidate, best, type)) {
+        best = candidate;
       }
     }
-    return paths;
+    return best.getModifiers().contains(Modifier.ABSTRACT)
+        ? Optional.empty()
+        : Optional.of(register(best));
+  }
+
+  /** The methods that a value of a type brings along, if its source is here. */
+  public List<MethodId> instanceMethods(String typeName) {
+    return javac.types.element(typeName).filter(this::hasSource).stream()
+        .flatMap(
+            type -> ElementFilter.methodsIn(javac.names.elements().getAllMembers(type)).stream())
+        .filter(
+            method ->
+                Calls.hasReceiver(method)
+                    && hasSource(requireNonNull(method.getEnclosingElement())))
+        .map(this::register)
+        .toList();
+  }
+
+  boolean hasSource(Element type) {
+    return source(type).isPresent();
+  }
+
+  Optional<TreePath> pathOf(Element member) {
+    return source(requireNonNull(member.getEnclosingElement()))
+        .map(source -> source.members.get(member));
+  }
+
+  List<? extends Tree> membersOf(Element type) {
+    return ((ClassTree) source(type).orElseThrow().path.getLeaf()).getMembers();
+  }
+
+  TableUses tableUses(Element member) {
+    return tableUses.computeIfAbsent(
+        Javac.topLevel(member), type -> new TableUses(this, source(type).orElseThrow().path));
+  }
+
+  private Optional<ClassSource> source(Element type) {
+    return classes.computeIfAbsent(
+        type, unused -> Optional.ofNullable(javac.trees.getPath(type)).map(this::index));
+  }
+
+  private ClassSource index(TreePath type) {
+    // Asking for an element inside a class makes javac attribute it, and the classes around it.
+    ClassTree tree = (ClassTree) type.getLeaf();
+    javac.trees.getElement(new TreePath(type, tree.getModifiers()));
+    Map<Element, TreePath> members = new HashMap<>();
+    for (Tree member : tree.getMembers()) {
+      if (member instanceof MethodTree || member instanceof VariableTree) {
+        TreePath path = new TreePath(type, member);
+        members.put(javac.trees.getElement(path), path);
+      }
+    }
+    return new ClassSource(type, members);
   }
 }

@@ -37,7 +37,16 @@ final class Statements {
   }
 
   void lowerAll(List<? extends StatementTree> trees) {
-    trees.forEach(tree -> in.attempt(() -> lower(tree, List.of())));
+    for (StatementTree tree : trees) {
+      in.attempt(
+          () ->
+              in.descend(
+                  tree,
+                  level -> {
+                    lower(tree, List.of());
+                    return level;
+                  }));
+    }
   }
 
   /** A statement that is a scope of its own. */
@@ -98,7 +107,7 @@ final class Statements {
     Location at = in.at(tree);
     if (initializer == null) {
       in.out.add(new Stmt.Declare(at, variable, null));
-    } else if (!SharedArrays.declare(in, tree, variable)) {
+    } else if (!in.shared.declare(tree, variable)) {
       Emitter.Captured value =
           in.out.capture(() -> in.expressions.lower(initializer, variable.type()));
       // A variable is in scope in its own initialiser, as in int x = (x = 1) + 1.
@@ -142,8 +151,9 @@ final class Statements {
         () -> in.out.add(new Stmt.Block(at, label, body(inner))));
   }
 
-  private void leave(@Nullable ExpressionTree value, Location at) {
+  void leave(@Nullable ExpressionTree value, Location at) {
     in.out.add(
-        new Stmt.Return(at, value == null ? null : in.expressions.lower(value, in.resultType())));
+        new Stmt.Return(
+            at, value == null ? in.implicitResult.get() : in.expressions.lower(value, in.result)));
   }
 }

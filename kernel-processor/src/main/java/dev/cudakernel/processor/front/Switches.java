@@ -17,6 +17,7 @@ import dev.cudakernel.processor.ir.Label;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
@@ -58,9 +59,16 @@ final class Switches {
       List<? extends CaseTree> trees,
       @Nullable Variable result) {
     Location at = in.at(tree);
-    Expr selector = Exprs.promote(in.expressions.lower(selectorTree));
-    if (selector.type() != Scalar.INT) {
-      throw in.refuse(tree, Problem.UNSUPPORTED, "a switch on a " + selector.type());
+    Expr value = in.expressions.lower(selectorTree);
+    Expr selector =
+        in.typeOf(selectorTree) instanceof StructType struct && struct.constants() != null
+            ? new Expr.Field(value, 0, Scalar.INT)
+            : value;
+    if (!(selector.type() instanceof Scalar scalar)
+        || scalar.promoted() != Scalar.INT
+        || trees.stream().anyMatch(Switches::isPattern)) {
+      throw in.refuse(
+          tree, Problem.UNSUPPORTED, "a switch with patterns, or on a " + selector.type() + ",");
     }
     Label label = in.out.label("switch");
     List<Stmt.Case> cases = new ArrayList<>();
@@ -80,12 +88,19 @@ final class Switches {
             }
           }
         });
-    scope.add(new Stmt.Switch(at, label, selector, cases));
+    scope.add(new Stmt.Switch(at, label, Exprs.promote(selector), cases));
     in.out.add(new Stmt.Block(at, in.out.label("block"), scope));
   }
 
+  /** JDK 17 has no API for patterns, whose cases have no expressions, just like the default. */
+  private static boolean isPattern(CaseTree tree) {
+    return tree.getExpressions().isEmpty() && !tree.toString().strip().startsWith("default");
+  }
+
   private int value(ExpressionTree tree) {
-    if (in.expressions.lower(tree) instanceof Expr.Constant constant) {
+    Expr label = in.expressions.lower(tree);
+    if ((label instanceof Expr.Construct member ? member.fields().get(0) : label)
+        instanceof Expr.Constant constant) {
       return (int) constant.asLong();
     }
     throw Refusal.silent();
@@ -114,7 +129,7 @@ final class Switches {
     Set<Variable> declared = new HashSet<>();
     for (StatementTree statement : tree.getStatements()) {
       if (statement instanceof VariableTree variable) {
-        in.declared(variable).ifPresent(declared::add);
+        in.attempt(() -> in.scope.find(in.elementOf(variable)).ifPresent(declared::add));
       }
     }
     List<Stmt> rest = new ArrayList<>();

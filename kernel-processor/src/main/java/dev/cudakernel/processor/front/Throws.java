@@ -1,9 +1,8 @@
 package dev.cudakernel.processor.front;
 
-import static java.util.Objects.requireNonNull;
-
 import com.sun.source.tree.AssertTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
@@ -18,9 +17,7 @@ import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Thrown;
 import java.util.List;
 import java.util.Set;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.PackageElement;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers throw and assert to faults. A fault carries two numbers, which its message may show. */
@@ -34,7 +31,10 @@ final class Throws {
   }
 
   void lower(ThrowTree tree) {
-    in.requireValid(tree.getExpression());
+    in.validMirrorOf(tree.getExpression());
+    if (tree.getExpression() instanceof LiteralTree) {
+      throw Refusal.silent();
+    }
     if (!(Expressions.withoutParentheses(tree.getExpression()) instanceof NewClassTree creation)
         || creation.getClassBody() != null) {
       throw in.refuse(tree, Problem.THROW);
@@ -63,12 +63,8 @@ final class Throws {
               in.out.add(new Stmt.If(at, fails, raise, List.of()));
             });
     // JLS 14.10: the top-level class decides.
-    Element owner = in.method;
-    while (!(owner.getEnclosingElement() instanceof PackageElement)) {
-      owner = requireNonNull(owner.getEnclosingElement());
-    }
-    in.out.add(
-        new Stmt.If(at, new Expr.AssertionsOn(in.javac.names.binaryName(owner)), check, List.of()));
+    String owner = in.javac.names.binaryName(Javac.topLevel(in.origin));
+    in.out.add(new Stmt.If(at, new Expr.AssertionsOn(owner), check, List.of()));
   }
 
   private void raise(Tree tree, String exception, @Nullable ExpressionTree messageTree) {

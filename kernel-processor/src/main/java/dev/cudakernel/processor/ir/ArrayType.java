@@ -1,7 +1,29 @@
 package dev.cudakernel.processor.ir;
 
-/** A pointer and a length. Which memory it points into follows from where the value came from. */
+/**
+ * A pointer and a length. Which memory it points into follows from where the value came from. The
+ * element of an array of arrays is an array type until linking, and a {@link RowType} after it.
+ */
 public record ArrayType(Type element) implements Type {
+  @Override
+  public boolean isConcrete() {
+    return !(element instanceof ArrayType) && element.isConcrete();
+  }
+
+  @Override
+  public boolean holdsArray() {
+    return true;
+  }
+
+  /** What is left when every index has been applied. */
+  public Type leaf() {
+    Type inner = element;
+    while (inner instanceof ArrayType || inner instanceof RowType) {
+      inner = inner instanceof RowType row ? row.element() : ((ArrayType) inner).element();
+    }
+    return inner;
+  }
+
   @Override
   public String toString() {
     return element + "[]";

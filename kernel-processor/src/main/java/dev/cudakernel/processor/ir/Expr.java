@@ -149,7 +149,8 @@ public sealed interface Expr {
   record Load(Expr array, Expr index) implements Expr {
     @Override
     public Type type() {
-      return ((ArrayType) array.type()).element();
+      Type element = ((ArrayType) array.type()).element();
+      return element instanceof RowType row ? new ArrayType(row.element()) : element;
     }
 
     @Override
@@ -170,4 +171,26 @@ public sealed interface Expr {
       return new Apply(at, code, arguments.stream().map(change).toList());
     }
   }
+
+  /** A struct with these fields. */
+  record Construct(StructType type, List<Expr> fields) implements Expr {
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Construct(type, fields.stream().map(change).toList());
+    }
+  }
+
+  /** One field of a struct. */
+  record Field(Expr value, int index, Type type) implements Expr {
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Field(change.apply(value), index, type);
+    }
+  }
+
+  /** A static final field. Linking replaces it by its value. */
+  record StaticValue(Location at, MethodId initializer, Type type) implements Expr {}
+
+  /** The array of a static final field, whose elements the program has. */
+  record Table(MethodId field, ArrayType type, int length) implements Expr {}
 }

@@ -72,6 +72,22 @@ public final class Exprs {
     return new Expr.Binary(op.isComparison() ? Scalar.BOOLEAN : type, op, left, right);
   }
 
+  /** Folds an operation whose operands have become constant. */
+  public static Expr fold(Expr expr) {
+    if (expr instanceof Expr.Binary binary) {
+      return binary(binary.op(), binary.left(), binary.right());
+    } else if (expr instanceof Expr.Unary unary) {
+      return unary(unary.op(), unary.operand());
+    } else if (expr instanceof Expr.Convert convert) {
+      return convert(convert.operand(), convert.type());
+    } else if (expr instanceof Expr.Select select) {
+      return select(select.condition(), select.ifTrue(), select.ifFalse());
+    }
+    return expr instanceof Expr.Length length && length.array() instanceof Expr.Table table
+        ? Constant.of(table.length())
+        : expr;
+  }
+
   public static Expr select(Expr condition, Expr ifTrue, Expr ifFalse) {
     if (condition instanceof Constant) {
       return condition.equals(Constant.TRUE) ? ifTrue : ifFalse;

@@ -7,12 +7,28 @@ package dev.cudakernel.processor.ir;
  * @param signature tells it from other functions of the same name
  */
 public record MethodId(String owner, String name, String signature) {
+  private static final String FIELD = "<field>";
+
   public String simpleOwner() {
     return owner.substring(owner.lastIndexOf('.') + 1);
   }
 
   @Override
   public String toString() {
-    return simpleOwner().replace('$', '.') + "." + name;
+    return simpleOwner().replace('$', '.')
+        + (name.equals("<init>") ? "'s constructor" : "." + name);
+  }
+
+  /** The function that gives a static field's value. */
+  public static MethodId ofField(String owner, String name) {
+    return new MethodId(owner, name, FIELD);
+  }
+
+  public boolean isField() {
+    return signature.equals(FIELD);
+  }
+
+  public boolean isInJdk() {
+    return owner.startsWith("java.");
   }
 }

@@ -37,11 +37,15 @@ public record NativeCode(
   }
 
   public boolean needsGrid() {
-    return effect == Effect.POSITION || effect == Effect.COLLECTIVE;
+    return effect == Effect.POSITION || waits();
+  }
+
+  public boolean waits() {
+    return effect == Effect.COLLECTIVE || effect == Effect.GRID;
   }
 
   public boolean communicates() {
-    return effect == Effect.ATOMIC || effect == Effect.COLLECTIVE;
+    return effect == Effect.ATOMIC || waits();
   }
 
   public long usesOf(int position) {

@@ -75,12 +75,46 @@ public sealed interface Stmt {
     }
   }
 
-  /** A new variable for an array with storage of its own. Its contents are unspecified. */
-  record Allocate(Location at, Variable target, Space space, int length) implements Stmt {}
+  /**
+   * A new variable for an array with storage of its own. Its contents are unspecified.
+   *
+   * @param lengths one for each dimension, of which linking leaves the first. Dynamic shared memory
+   *     has its offset in bytes second.
+   * @param example until linking, an array that has the wanted element type
+   */
+  record Allocate(
+      Location at, Variable target, Space space, List<Expr> lengths, @Nullable Expr example)
+      implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Allocate(
+          at,
+          target,
+          space,
+          lengths.stream().map(expr).toList(),
+          example == null ? null : expr.apply(example));
+    }
+
+    /** All of it, once it is linked and its length is known to be constant. */
+    public RowType storage() {
+      return new RowType(
+          ((ArrayType) target.type()).element(), (int) ((Expr.Constant) lengths.get(0)).asLong());
+    }
+  }
 
   /** Where an array's storage lies. */
   enum Space {
-    SHARED
+    LOCAL,
+    SHARED,
+    DYNAMIC_SHARED
+  }
+
+  /** Sets every element of a new array to zero. */
+  record Clear(Location at, Expr array) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
+      return new Clear(at, expr.apply(array));
+    }
   }
 
   /** A change of a variable. */
@@ -99,12 +133,21 @@ public sealed interface Stmt {
     }
   }
 
-  /** A call, which declares a variable for its result if that is used. */
-  record Call(Location at, @Nullable Variable target, MethodId callee, List<Expr> arguments)
+  /**
+   * A call, which declares a variable for its result if that is used.
+   *
+   * @param virtual whether the first argument's type decides the callee, which linking settles
+   */
+  record Call(
+      Location at,
+      @Nullable Variable target,
+      MethodId callee,
+      boolean virtual,
+      List<Expr> arguments)
       implements Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
-      return new Call(at, target, callee, arguments.stream().map(expr).toList());
+      return new Call(at, target, callee, virtual, arguments.stream().map(expr).toList());
     }
   }
 

@@ -1,4 +1,16 @@
 package dev.cudakernel.processor.ir;
 
-/** The type of a value. */
-public sealed interface Type permits Scalar, ArrayType {}
+/** The type of a value. After linking, every type is concrete. */
+public sealed interface Type permits Scalar, ArrayType, RowType, StructType, OpenType {
+  /**
+   * Whether the type alone says what a value is. Otherwise that follows from where it came from.
+   */
+  default boolean isConcrete() {
+    return true;
+  }
+
+  /** Whether a value refers to memory, and so cannot itself be stored there. */
+  default boolean holdsArray() {
+    return false;
+  }
+}

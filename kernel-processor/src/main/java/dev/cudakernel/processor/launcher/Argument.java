@@ -1,38 +1,46 @@
 package dev.cudakernel.processor.launcher;
 
 import com.palantir.javapoet.ArrayTypeName;
+import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
-import dev.cudakernel.processor.model.TypeNames;
+import com.palantir.javapoet.TypeVariableName;
+import dev.cudakernel.processor.model.ParameterList;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A kernel's parameter, as a launcher declares it.
+ * A kernel's parameter, as generated code declares it.
  *
  * @param name the source's, unless generated code needs that
- * @param descriptorType the type as the descriptor spells it
  */
-record Argument(String name, String sourceName, TypeName type, String descriptorType) {
+record Argument(String name, String sourceName, TypeName type) {
   /** JLS 8.10.1: no record component may have one of these names. */
   private static final Set<String> OBJECT_METHODS =
       Set.of(
           "clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait");
 
+  /** {@code variable} is the one type parameter that the generated types have, if they have one. */
   static List<Argument> of(
-      List<? extends VariableElement> parameters, Set<String> reserved, TypeNames types) {
+      ParameterList parameters,
+      Set<String> reserved,
+      @Nullable TypeVariableName variable,
+      Types types) {
     Set<String> taken = new HashSet<>(reserved);
     taken.addAll(OBJECT_METHODS);
     Set<String> forbidden = Set.copyOf(taken);
-    parameters.forEach(parameter -> taken.add(parameter.getSimpleName().toString()));
+    parameters.arguments().forEach(parameter -> taken.add(parameter.getSimpleName().toString()));
     List<Argument> arguments = new ArrayList<>();
-    for (VariableElement parameter : parameters) {
+    for (VariableElement parameter : parameters.arguments()) {
       String sourceName = parameter.getSimpleName().toString();
       String name = sourceName;
       if (forbidden.contains(name)) {
@@ -40,28 +48,49 @@ record Argument(String name, String sourceName, TypeName type, String descriptor
           name += "_";
         } while (!taken.add(name));
       }
-      TypeMirror type = parameter.asType();
-      arguments.add(
-          new Argument(
-              name, sourceName, TypeName.get(types.erasure(type)), types.erasedName(type)));
+      arguments.add(new Argument(name, sourceName, typeName(parameter.asType(), variable, types)));
     }
     return arguments;
+  }
+
+  static TypeName typeName(TypeMirror type, @Nullable TypeVariableName variable, Types types) {
+    if (type instanceof javax.lang.model.type.ArrayType array) {
+      return ArrayTypeName.of(typeName(array.getComponentType(), variable, types));
+    }
+    if (type.getKind() == TypeKind.TYPEVAR && variable != null) {
+      return variable;
+    }
+    // The kernel will be refused, and its launcher must not add errors of its own.
+    return ParameterList.isNameable(type) && type.getKind() != TypeKind.ERROR
+        ? TypeName.get(types.erasure(type))
+        : ClassName.OBJECT;
   }
 
   boolean isArray() {
     return type instanceof ArrayTypeName;
   }
 
-  ParameterSpec parameter(boolean asSlice) {
-    return ParameterSpec.builder(
-            isArray() && asSlice ? ParameterizedTypeName.get(RuntimeTypes.SLICE, type) : type, name)
-        .build();
+  static List<ParameterSpec> parameters(List<Argument> arguments, boolean asSlices) {
+    return arguments.stream()
+        .map(
+            a ->
+                ParameterSpec.builder(
+                        a.isArray() && asSlices
+                            ? ParameterizedTypeName.get(RuntimeTypes.SLICE, a.type)
+                            : a.type,
+                        a.name)
+                    .build())
+        .toList();
   }
 
-  /** The call of {@code KernelCall} that takes this argument. */
-  CodeBlock put(String qualifier, boolean asSlice) {
-    String method =
-        type.isPrimitive() ? "put" : !isArray() ? "putValue" : asSlice ? "putSlice" : "putArray";
-    return CodeBlock.of("$Z.$L($L$L)", method, qualifier, name);
+  /** The calls of {@code KernelCall} that take the arguments. */
+  static CodeBlock puts(List<Argument> arguments, String qualifier, boolean asSlices) {
+    return arguments.stream()
+        .map(a -> CodeBlock.of("$Z.$L($L$L)", a.putMethod(asSlices), qualifier, a.name))
+        .collect(CodeBlock.joining(""));
+  }
+
+  private String putMethod(boolean asSlice) {
+    return type.isPrimitive() ? "put" : !isArray() ? "putValue" : asSlice ? "putSlice" : "putArray";
   }
 }

@@ -1,110 +1,135 @@
 package dev.cudakernel.processor.launcher;
 
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.cudakernel.processor.model.KernelMethod;
-import dev.cudakernel.processor.model.TypeNames;
+import dev.cudakernel.processor.model.SignatureType;
+import dev.cudakernel.processor.model.Specialization;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.util.Types;
 
 /** The types and the shortcuts that a launcher has for one kernel. */
 final class KernelMembers {
   private static final String KERNEL_FIELD = "KERNEL";
 
   private final KernelMethod kernel;
+  private final Types types;
   private final ClassName launcher;
-  private final ClassName signature;
   private final ClassName function;
+  private final SignatureTypes own;
   private final boolean indexed;
   private final String placement;
   private final List<Argument> arguments;
   private final KernelDoc doc;
-  private final Modifier[] visibility;
 
   KernelMembers(KernelMethod kernel, ClassName launcher, ProcessingEnvironment environment) {
     this.kernel = kernel;
+    this.types = environment.getTypeUtils();
     this.launcher = launcher;
-    this.signature = launcher.nestedClass(kernel.typePrefix() + "Signature");
     this.function = launcher.nestedClass(kernel.typePrefix() + "Function");
+    this.own =
+        new SignatureTypes(
+            launcher.nestedClass(kernel.typePrefix() + "Signature"),
+            SignatureTypes.variableOf(kernel.method().getTypeParameters()),
+            kernel.displayName(null),
+            kernel.isPublic());
     this.indexed = kernel.indices() > 0;
     this.placement = indexed ? "range" : "config";
     this.arguments =
         Argument.of(
-            kernel.arguments(),
-            Set.of(placement, function.simpleName()),
-            TypeNames.of(environment));
+            kernel.parameters(), Set.of(placement, function.simpleName()), own.variable(), types);
     this.doc = KernelDoc.of(environment.getElementUtils().getDocComment(kernel.method()));
-    this.visibility = kernel.isPublic() ? new Modifier[] {Modifier.PUBLIC} : new Modifier[0];
   }
 
   void addTo(TypeSpec.Builder type) {
-    type.addType(signatureType())
-        .addType(argumentsType())
-        .addType(functionType())
-        .addMethod(shortcut(true));
-    if (arguments.stream().anyMatch(Argument::isArray)) {
-      type.addMethod(shortcut(false));
+    Optional<TypeName> shared = kernel.signature(types).map(this::sharedSignature);
+    if (shared.isEmpty()) {
+      type.addType(own.signatureType().build()).addType(own.argumentsType(arguments, doc).build());
+    }
+    type.addType(functionType(shared.orElseGet(own::applied)));
+    if (!kernel.isGeneric()) {
+      type.addMethod(shortcut(true));
+      if (arguments.stream().anyMatch(Argument::isArray)) {
+        type.addMethod(shortcut(false));
+      }
     }
   }
 
-  private TypeSpec signatureType() {
-    return TypeSpec.interfaceBuilder(signature)
-        .addJavadoc("Names the parameter list of {@code $L}.\n", kernel.displayName())
-        .addModifiers(visibility)
-        .addSuperinterface(RuntimeTypes.SIGNATURE)
-        .build();
-  }
-
-  private TypeSpec argumentsType() {
-    MethodSpec.Builder writeTo =
-        MethodSpec.methodBuilder("writeTo")
-            .addAnnotation(Override.class)
-            .addModifiers(Modifier.PUBLIC)
-            .addParameter(RuntimeTypes.KERNEL_CALL, "call");
-    if (!arguments.isEmpty()) {
-      writeTo.addStatement("call$L", puts("this.", true));
+  private TypeName sharedSignature(SignatureType signature) {
+    ClassName name = LauncherWriter.signatureName(signature);
+    if (signature.type().getTypeParameters().isEmpty()) {
+      return name;
     }
-    return TypeSpec.recordBuilder(kernel.typePrefix() + "Arguments")
-        .addJavadoc("The arguments of {@code $L}.\n\n", kernel.displayName())
-        .addJavadoc(doc.tags(arguments))
-        .addModifiers(visibility)
-        .recordConstructor(MethodSpec.constructorBuilder().addParameters(parameters(true)).build())
-        .addSuperinterface(ParameterizedTypeName.get(RuntimeTypes.ARGUMENTS, signature))
-        .addMethod(writeTo.build())
-        .build();
+    TypeName argument =
+        kernel
+            .parameters()
+            .typeArgumentFor(signature.parameters())
+            .map(type -> Argument.typeName(type, own.variable(), types))
+            .orElse(ClassName.OBJECT);
+    return ParameterizedTypeName.get(name, argument);
   }
 
-  private TypeSpec functionType() {
-    return TypeSpec.classBuilder(function)
-        .addJavadoc(doc.describe("Kernel {@code " + kernel.displayName() + "}, as a value."))
-        .addModifiers(visibility)
-        .addModifiers(Modifier.STATIC, Modifier.FINAL)
-        .superclass(
-            ParameterizedTypeName.get(
-                indexed ? RuntimeTypes.INDEX_FUNCTION : RuntimeTypes.GRID_FUNCTION, signature))
-        .addField(
+  private TypeSpec functionType(TypeName signature) {
+    TypeSpec.Builder type =
+        own.generic(
+                TypeSpec.classBuilder(function)
+                    .addJavadoc(doc.describe("Kernel {@code " + own.subject() + "}, as a value.")))
+            .addModifiers(Modifier.STATIC, Modifier.FINAL)
+            .superclass(
+                ParameterizedTypeName.get(
+                    indexed ? RuntimeTypes.INDEX_FUNCTION : RuntimeTypes.GRID_FUNCTION, signature));
+    return (kernel.isGeneric() ? withConstants(type) : withConstructor(type)).build();
+  }
+
+  private TypeSpec.Builder withConstructor(TypeSpec.Builder type) {
+    return type.addField(
             FieldSpec.builder(
                     RuntimeTypes.GENERATED_KERNEL,
                     KERNEL_FIELD,
                     Modifier.PRIVATE,
                     Modifier.STATIC,
                     Modifier.FINAL)
-                .initializer("$L", RuntimeLink.of(kernel, launcher, arguments))
+                .initializer("$L", RuntimeLink.of(kernel, null, launcher, types))
                 .build())
         .addMethod(
             MethodSpec.constructorBuilder()
                 .addJavadoc("Loads nothing yet.\n")
-                .addModifiers(visibility)
+                .addModifiers(own.visibility())
                 .addStatement("super($L)", KERNEL_FIELD)
-                .build())
-        .build();
+                .build());
+  }
+
+  private TypeSpec.Builder withConstants(TypeSpec.Builder type) {
+    Set<String> names = new HashSet<>();
+    for (Specialization record : kernel.specializations()) {
+      if (names.add(record.constantName())) {
+        TypeName constantType =
+            ParameterizedTypeName.get(
+                function, Argument.typeName(record.type().asType(), null, types));
+        type.addField(
+            FieldSpec.builder(constantType, record.constantName(), Modifier.STATIC, Modifier.FINAL)
+                .addJavadoc("The kernel for {@code $L}.\n", record.type().getSimpleName())
+                .addModifiers(own.visibility())
+                .initializer(
+                    "new $T<>($L)", function, RuntimeLink.of(kernel, record, launcher, types))
+                .build());
+      }
+    }
+    return type.addMethod(
+        MethodSpec.constructorBuilder()
+            .addModifiers(Modifier.PRIVATE)
+            .addParameter(RuntimeTypes.GENERATED_KERNEL, "kernel")
+            .addStatement("super(kernel)")
+            .build());
   }
 
   private MethodSpec shortcut(boolean withSlices) {
@@ -119,22 +144,16 @@ final class KernelMembers {
             placement,
             indexed ? "the indices to call it for" : "the grid to run it on")
         .addJavadoc(doc.tags(arguments))
-        .addModifiers(visibility)
+        .addModifiers(own.visibility())
         .addModifiers(Modifier.STATIC)
         .addParameter(indexed ? RuntimeTypes.RANGE : RuntimeTypes.LAUNCH_CONFIG, placement)
-        .addParameters(parameters(withSlices))
+        .addParameters(Argument.parameters(arguments, withSlices))
         .addStatement(
-            "$T.$L.call()$L$Z.launch($L)", function, KERNEL_FIELD, puts("", withSlices), placement)
+            "$T.$L.call()$L$Z.launch($L)",
+            function,
+            KERNEL_FIELD,
+            Argument.puts(arguments, "", withSlices),
+            placement)
         .build();
-  }
-
-  private List<ParameterSpec> parameters(boolean withSlices) {
-    return arguments.stream().map(argument -> argument.parameter(withSlices)).toList();
-  }
-
-  private CodeBlock puts(String qualifier, boolean withSlices) {
-    return arguments.stream()
-        .map(argument -> argument.put(qualifier, withSlices))
-        .collect(CodeBlock.joining(""));
   }
 }

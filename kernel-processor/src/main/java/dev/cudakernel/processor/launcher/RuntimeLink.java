@@ -3,24 +3,39 @@ package dev.cudakernel.processor.launcher;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.model.ParameterList;
+import dev.cudakernel.processor.model.Specialization;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.util.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The subclass of {@code GeneratedKernel} through which the runtime reaches one kernel. */
 final class RuntimeLink {
   private RuntimeLink() {}
 
-  static TypeSpec of(KernelMethod kernel, ClassName launcher, List<Argument> arguments) {
-    CodeBlock.Builder constructor =
-        CodeBlock.builder()
-            .add("$L, $S, $L", KernelDescriptor.FORMAT, kernel.files().stem(), kernel.indices());
-    arguments.forEach(argument -> constructor.add(", $S", argument.descriptorType()));
-    return TypeSpec.anonymousClassBuilder(constructor.build())
+  static TypeSpec of(
+      KernelMethod kernel, @Nullable Specialization record, ClassName launcher, Types types) {
+    boolean callable =
+        kernel.isCallable()
+            && (record == null
+                || (record.isWithinBounds(types)
+                    && ParameterList.isNameable(record.type().asType())));
+    List<TypeName> arguments =
+        kernel.parameters().arguments().stream()
+            .map(
+                p ->
+                    Argument.typeName(
+                        record == null ? p.asType() : record.apply(p.asType(), types), null, types))
+            .toList();
+    return TypeSpec.anonymousClassBuilder(
+            "$L, $S", KernelDescriptor.FORMAT, kernel.files(record).stem())
         .superclass(RuntimeTypes.GENERATED_KERNEL)
         .addMethod(
             override("open")
@@ -32,7 +47,7 @@ final class RuntimeLink {
             override("run")
                 .addParameter(RuntimeTypes.CPU_CALL, "call")
                 .addException(Throwable.class)
-                .addCode(kernel.isCallable() ? run(kernel, arguments) : CodeBlock.of(""))
+                .addCode(callable ? run(kernel, arguments) : CodeBlock.of(""))
                 .build())
         .build();
   }
@@ -44,7 +59,7 @@ final class RuntimeLink {
   }
 
   /** An index kernel's loop is here, where the JIT can inline the kernel into it. */
-  private static CodeBlock run(KernelMethod kernel, List<Argument> arguments) {
+  private static CodeBlock run(KernelMethod kernel, List<TypeName> arguments) {
     CodeBlock.Builder code = CodeBlock.builder();
     List<String> names = new ArrayList<>(List.of("x", "y", "z").subList(0, kernel.indices()));
     for (String axis : names) {
@@ -52,7 +67,7 @@ final class RuntimeLink {
     }
     for (int i = 0; i < arguments.size(); i++) {
       names.add("argument" + i);
-      code.addStatement("$1T argument$2L = ($1T) call.argument($2L)", arguments.get(i).type(), i);
+      code.addStatement("$1T argument$2L = ($1T) call.argument($2L)", arguments.get(i), i);
     }
     CodeBlock invocation =
         CodeBlock.of(

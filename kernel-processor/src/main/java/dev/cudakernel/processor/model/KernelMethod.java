@@ -3,7 +3,6 @@ package dev.cudakernel.processor.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.CudaKernel;
-import dev.cudakernel.Index;
 import dev.cudakernel.internal.KernelFiles;
 import dev.cudakernel.processor.ir.KernelOptions;
 import java.util.ArrayDeque;
@@ -11,18 +10,21 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A method marked as a kernel, which may yet be refused.
@@ -48,6 +50,13 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
     return List.copyOf(names);
   }
 
+  /** The element, or the class around it, that hides it from its package. */
+  public static Optional<Element> privateScope(Element element) {
+    return Stream.<Element>iterate(element, Objects::nonNull, Element::getEnclosingElement)
+        .filter(scope -> scope.getModifiers().contains(Modifier.PRIVATE))
+        .findFirst();
+  }
+
   private static String capitalized(ExecutableElement method) {
     String name = method.getSimpleName().toString();
     int first = name.codePointAt(0);
@@ -63,9 +72,12 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
     return method.getSimpleName().toString();
   }
 
-  /** As in {@code Outer.Inner.sum}. */
-  public String displayName() {
-    return String.join(".", simpleNames(owner())) + "." + name();
+  /** As in {@code Outer.Inner.sum}, or {@code Blas.mul.Fp} for one record of a generic kernel. */
+  public String displayName(@Nullable Specialization record) {
+    return String.join(".", simpleNames(owner()))
+        + "."
+        + name()
+        + (record == null ? "" : "." + record.type().getSimpleName());
   }
 
   /** What the names of its generated types start with. */
@@ -73,54 +85,88 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
     return capitalized(method);
   }
 
-  public KernelFiles files() {
-    return KernelFiles.of(displayName());
+  public KernelFiles files(@Nullable Specialization record) {
+    return KernelFiles.of(displayName(record));
   }
 
   public CudaKernel annotation() {
     return requireNonNull(method.getAnnotation(CudaKernel.class));
   }
 
+  public ParameterList parameters() {
+    return new ParameterList(method.getParameters());
+  }
+
+  public int indices() {
+    return parameters().indices();
+  }
+
   public boolean isPublic() {
     return method.getModifiers().contains(Modifier.PUBLIC);
+  }
+
+  public boolean isGeneric() {
+    return !method.getTypeParameters().isEmpty();
   }
 
   public boolean hasBody() {
     return Collections.disjoint(method.getModifiers(), Set.of(Modifier.NATIVE, Modifier.ABSTRACT));
   }
 
-  /** The method, or the class around it, that hides it from its package. */
-  public Optional<Element> privateScope() {
-    return Stream.<Element>iterate(
-            method, e -> !(e instanceof PackageElement), Element::getEnclosingElement)
-        .filter(scope -> scope.getModifiers().contains(Modifier.PRIVATE))
-        .findFirst();
-  }
-
-  /**
-   * Whether a launcher can call it. If not, it will be refused, and its launcher only has to
-   * compile.
-   */
+  /** Whether a launcher can call it. If not, the launcher only has to compile. */
   public boolean isCallable() {
     return method.getModifiers().contains(Modifier.STATIC)
-        && privateScope().isEmpty()
+        && hasBody()
+        && privateScope(method).isEmpty()
+        && !parameters().isUnresolved()
         && indices() <= 3
+        && method.getParameters().stream()
+            .allMatch(parameter -> ParameterList.isNameable(parameter.asType()))
         && method.getParameters().stream()
             .limit(indices())
             .allMatch(index -> index.asType().getKind() == TypeKind.INT);
   }
 
-  /** How many leading parameters are marked as indices. */
-  public int indices() {
-    return (int)
-        method.getParameters().stream()
-            .takeWhile(p -> p.getAnnotation(Index.class) != null)
-            .count();
+  /** The class that {@link CudaKernel#signature} names. */
+  public Optional<TypeElement> namedSignature() {
+    return classes("signature").findFirst();
   }
 
-  /** The parameters that a launch supplies. */
-  public List<? extends VariableElement> arguments() {
-    return method.getParameters().subList(indices(), method.getParameters().size());
+  /** The shared signature, if the kernel names one and fits it. */
+  public Optional<SignatureType> signature(Types types) {
+    return namedSignature()
+        .flatMap(SignatureType::of)
+        .filter(SignatureType::isWellFormed)
+        .filter(signature -> parameters().differenceFrom(signature.parameters(), types).isEmpty());
+  }
+
+  /** The classes that {@link CudaKernel#specialize} lists. */
+  public List<TypeElement> listedTypes() {
+    return classes("specialize").toList();
+  }
+
+  public List<Specialization> specializations() {
+    return method.getTypeParameters().size() != 1
+        ? List.of()
+        : classes("specialize")
+            .map(type -> new Specialization(method.getTypeParameters().get(0), type))
+            .toList();
+  }
+
+  /** A class in an annotation can be read only as a mirror. */
+  private Stream<TypeElement> classes(String attribute) {
+    return method.getAnnotationMirrors().stream()
+        .filter(mirror -> mirror.getAnnotationType().toString().equals(CudaKernel.class.getName()))
+        .flatMap(mirror -> mirror.getElementValues().entrySet().stream())
+        .filter(entry -> entry.getKey().getSimpleName().contentEquals(attribute))
+        .flatMap(
+            entry ->
+                entry.getValue().getValue() instanceof List<?> list
+                    ? list.stream()
+                    : Stream.of(entry.getValue()))
+        .map(value -> ((AnnotationValue) value).getValue())
+        .filter(DeclaredType.class::isInstance)
+        .map(type -> (TypeElement) ((DeclaredType) type).asElement());
   }
 
   public KernelOptions options() {

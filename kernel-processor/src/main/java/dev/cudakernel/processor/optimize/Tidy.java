@@ -65,8 +65,9 @@ final class Tidy {
         && mentions.getOrDefault(read.variable(), 0) == 1)) {
       return null;
     }
+
     if (first instanceof Stmt.Call call) {
-      return new Stmt.Call(call.at(), declare.target(), call.callee(), call.arguments());
+      return new Stmt.Call(call.at(), declare.target(), call.callee(), false, call.arguments());
     }
     return first instanceof Stmt.Invoke invoke
         ? new Stmt.Invoke(invoke.at(), declare.target(), invoke.code(), invoke.arguments())

@@ -10,7 +10,7 @@ template <class T> struct Array {
 
 //: FaultSlot
 struct FaultReport { int faulted, site; long long values[2]; unsigned thread[3], block[3], index[3]; };
-struct FaultSlot { int claimed; FaultReport* report; };
+struct FaultSlot { int claimed; unsigned long long barrier; FaultReport* report; };
 
 //: Fault FaultSlot
 // Where a fault is reported. Sites are numbered as if every helper were inlined.
@@ -133,12 +133,13 @@ template <class T> __device__ T signum(T a) { return a > 0 ? 1 : a < 0 ? -1 : a;
 //: pow
 // C gives 1 for 1 to the power of NaN, and for -1 or 1 to an infinite power. Java gives NaN.
 __device__ inline double pow(double a, double b) { return fabs(a) == 1 && !isfinite(b) ? b - b : ::pow(a, b); }
+__device__ inline float pow(float a, float b) { return fabsf(a) == 1 && !isfinite(b) ? b - b : powf(a, b); }
 
 //: hypot
-// CUDA's may round the largest double up to infinity, even beside a negligible other side.
-__device__ inline double hypot(double a, double b) {
-  double x = fabs(a), y = fabs(b);
-  return y < x * 0x1p-27 ? x : x < y * 0x1p-27 ? y : ::hypot(x, y);
+// CUDA's may round the largest value up to infinity, even beside a negligible other side.
+template <class T> __device__ T hypot(T a, T b) {
+  T x = fabs(a), y = fabs(b), negligible = 0x1p-27;
+  return y < x * negligible ? x : x < y * negligible ? y : ::hypot(x, y);
 }
 
 //: floor_div div rem
@@ -146,3 +147,118 @@ template <class T> __device__ T floor_div(T a, T b) { return div(a, b) - ((a ^ b
 
 //: floor_mod rem
 template <class T> __device__ T floor_mod(T a, T b) { T r = rem(a, b); return (r ^ b) < 0 && r != 0 ? r + b : r; }
+
+//: add_overflows add
+template <class T> __device__ bool add_overflows(T a, T b) { return ((a ^ add(a, b)) & (b ^ add(a, b))) < 0; }
+
+//: sub_overflows sub
+template <class T> __device__ bool sub_overflows(T a, T b) { return ((a ^ b) & (a ^ sub(a, b))) < 0; }
+
+//: rotate shl ushr neg
+template <class T> __device__ T rotate(T a, int n) { return shl(a, n) | ushr(a, neg(n)); }
+
+//: reverse_bytes
+__device__ inline int reverse_bytes(int a) { return __byte_perm(a, 0, 0x0123); }
+__device__ inline long long reverse_bytes(long long a) {
+  return (unsigned long long) reverse_bytes((int) a) << 32 | (unsigned) reverse_bytes((int) (a >> 32));
+}
+
+//: compare_unsigned as_unsigned
+template <class T> __device__ int compare_unsigned(T a, T b) { return as_unsigned(a) < as_unsigned(b) ? -1 : a != b; }
+
+//: compare_floats bits
+// A total order: -0.0 comes before 0.0, and NaN after everything.
+template <class T> __device__ int compare_floats(T a, T b) {
+  return a < b ? -1 : a > b ? 1 : a == b ? (bits(a) > bits(b)) - (bits(a) < bits(b)) : (a != a) - (b != b);
+}
+
+//: fold
+__device__ inline int fold(long long a) { return a ^ a >> 32; }
+
+//: next_up bits from_bits
+template <class T> __device__ T next_up(T a) {
+  return a != a || (a > 0 && isinf(a)) ? a : from_bits(a == 0 ? 1 : a > 0 ? bits(a) + 1 : bits(a) - 1);
+}
+
+//: next_after next_up
+template <class T> __device__ T next_after(T a, double b) { return a < b ? next_up(a) : a > b ? -next_up(-a) : a == b ? b : a + b; }
+
+//: ulp next_up
+template <class T> __device__ T ulp(T a) {
+  T size = a < 0 ? -a : a;
+  return !isfinite(a) ? size : isinf(next_up(size)) ? size + next_up(-size) : next_up(size) - size;
+}
+
+//: scalb from_bits
+// The odd part of the factor comes first, so that a subnormal result is rounded once.
+__device__ inline double scalb(double a, int n) {
+  n = n < -2200 ? -2200 : n > 2200 ? 2200 : n;
+  a *= from_bits((1023LL + n % 512) << 52);
+  for (int steps = n / 512; steps != 0; steps += n < 0 ? 1 : -1) a *= n < 0 ? 0x1p-512 : 0x1p512;
+  return a;
+}
+
+//: Row Array
+// The storage of an array whose length is constant.
+template <class T, int N> struct Row { T data[N > 0 ? N : 1]; };
+template <class T, int N> __device__ Array<T> view(const Row<T, N>& row) { return {(T*) row.data, N}; }
+
+//: view Row
+
+//: clear Array
+template <class T> __device__ __forceinline__ void clear(Array<T> array) {
+  for (int i = 0; i < array.length; i++) array[i] = T{};
+}
+
+//: dynamic Array
+extern __shared__ __align__(16) char dynamic_memory[];
+template <class T> __device__ Array<T> dynamic(int length, int start) { return {(T*) (dynamic_memory + start), length}; }
+
+//: reduce
+// A butterfly needs every lane, so a warp that lacks some folds the rest from left to right.
+template <class T, class F> __device__ __forceinline__ T reduce(T value, F combine) {
+  unsigned lanes = __ballot_sync(~0u, true);
+  if (lanes == ~0u) {
+    for (int step = 16; step > 0; step /= 2) value = combine(value, __shfl_xor_sync(~0u, value, step));
+    return value;
+  }
+  T total = __shfl_sync(lanes, value, __ffs(lanes) - 1);
+  for (unsigned rest = lanes & lanes - 1; rest != 0; rest &= rest - 1) {
+    total = combine(total, __shfl_sync(lanes, value, __ffs(rest) - 1));
+  }
+  return total;
+}
+
+//: sync_grid Watch
+// The grid's barrier counts blocks: those that wait, those that have left, and its own rounds.
+constexpr unsigned long long WAITING = 1, LEFT = 1ull << 24, ROUND = 1ull << 48;
+__shared__ unsigned living_threads, tickets;
+__device__ inline unsigned long long count_block(FaultSlot* slot, unsigned long long as) {
+  __threadfence();
+  unsigned long long now = atomicAdd(&slot->barrier, as) + as, waiting = now % LEFT;
+  if (waiting + now % ROUND / LEFT == gridDim.x * gridDim.y * gridDim.z) {
+    atomicAdd(&slot->barrier, waiting > 0 ? ROUND - waiting : 0 - now);
+  }
+  return now / ROUND;
+}
+__device__ inline void enter_grid() {
+  if (threadIdx.x + threadIdx.y + threadIdx.z == 0) living_threads = blockDim.x * blockDim.y * blockDim.z, tickets = 0;
+  __syncthreads();
+}
+__device__ inline void leave_grid(Fault fault) {
+  __threadfence();
+  if (atomicSub(&living_threads, 1) == 1) count_block(fault.slot, LEFT);
+}
+__device__ inline void sync_grid(Fault fault) {
+  // Any thread may have returned, so a ticket decides which one waits for the block.
+  unsigned threads = __syncthreads_count(true);
+  bool faulted = false;
+  if (atomicInc(&tickets, threads - 1) == 0) {
+    unsigned long long round = count_block(fault.slot, WAITING);
+    while (!faulted && *(volatile unsigned long long*) &fault.slot->barrier / ROUND == round) {
+      faulted = *(volatile int*) &fault.slot->claimed;
+    }
+    __threadfence();
+  }
+  if (__syncthreads_or(faulted)) leave();
+}

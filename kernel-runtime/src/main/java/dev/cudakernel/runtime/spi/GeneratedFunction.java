@@ -48,6 +48,17 @@ public abstract sealed class GeneratedFunction implements Kernel
 
   @Override
   public final int occupancy(Device device, int blockThreads, int dynamicSharedBytes) {
+    requireBlock(blockThreads, dynamicSharedBytes);
+    return on(device).occupancy(blockThreads, dynamicSharedBytes);
+  }
+
+  @Override
+  public final int maxResidentBlocks(Device device, int blockThreads, int dynamicSharedBytes) {
+    requireBlock(blockThreads, dynamicSharedBytes);
+    return on(device).maxResidentBlocks(blockThreads, dynamicSharedBytes);
+  }
+
+  private static void requireBlock(int blockThreads, int dynamicSharedBytes) {
     if (blockThreads < 1 || dynamicSharedBytes < 0) {
       throw new IllegalArgumentException(
           "A block needs at least one thread and no less than 0 shared bytes, but got "
@@ -56,7 +67,6 @@ public abstract sealed class GeneratedFunction implements Kernel
               + dynamicSharedBytes
               + ".");
     }
-    return on(device).occupancy(blockThreads, dynamicSharedBytes);
   }
 
   private LoadedKernel on(Device device) {

@@ -15,11 +15,9 @@ public abstract class GeneratedKernel {
    *
    * @param format the format of the launcher
    * @param stem the name of the kernel's resources, without their endings
-   * @param indices how many index parameters it has
-   * @param types the Java types of its arguments
    */
   @SuppressWarnings("this-escape") // The callbacks are not used before the first launch.
-  protected GeneratedKernel(int format, String stem, int indices, String... types) {
+  protected GeneratedKernel(int format, String stem) {
     KernelCode.Launcher launcher =
         new KernelCode.Launcher() {
           @Override
@@ -37,8 +35,7 @@ public abstract class GeneratedKernel {
             return GeneratedKernel.this.getClass();
           }
         };
-    this.kernel =
-        new LaunchableKernel(() -> KernelCode.read(launcher, format, stem, indices, types));
+    this.kernel = new LaunchableKernel(() -> KernelCode.read(launcher, format, stem));
   }
 
   /** Opens a resource beside the launcher, which in a named module only the launcher can do. */

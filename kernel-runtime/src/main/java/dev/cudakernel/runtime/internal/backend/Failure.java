@@ -30,7 +30,7 @@ public final class Failure {
     StackTraceElement[] frames = cause.getStackTrace();
     String line =
         frames.length == 0
-            ? ""
+            ? " (for its line, run with -XX:-OmitStackTraceInFastThrow)"
             : " (" + frames[0].getFileName() + ":" + frames[0].getLineNumber() + ")";
     String message = "Kernel " + kernel + " faulted " + where + ": " + cause + line;
     return new Failure(note -> new KernelFaultException(kernel, message + note, cause));

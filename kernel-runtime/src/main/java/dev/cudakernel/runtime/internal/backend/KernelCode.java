@@ -67,18 +67,9 @@ public final class KernelCode {
     return assertions;
   }
 
-  public static KernelCode read(
-      Launcher launcher, int format, String stem, int indices, String... types) {
+  public static KernelCode read(Launcher launcher, int format, String stem) {
     KernelCode code = new KernelCode(launcher, format, new KernelFiles(stem));
-    List<String> described =
-        code.descriptor.parameters().stream().map(KernelDescriptor.Parameter::type).toList();
-    if (code.descriptor.indices() != indices || !described.equals(List.of(types))) {
-      throw new IllegalStateException(
-          "The launcher and the resources of kernel "
-              + stem
-              + " come from different builds."
-              + REBUILD);
-    }
+    Staleness.check(code.descriptor, launcher.type().getClassLoader());
     return code;
   }
 

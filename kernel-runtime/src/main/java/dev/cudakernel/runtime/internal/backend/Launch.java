@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.backend;
 
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.internal.memory.Region;
+import org.jspecify.annotations.Nullable;
 
 /** A launch that has passed every check. It is a view of reused state, and must not be kept. */
 public interface Launch {
@@ -22,6 +23,9 @@ public interface Launch {
 
   /** The bits of a primitive argument, in the low end. */
   long bits(int position);
+
+  /** Null unless the argument is a record or an enum constant. */
+  @Nullable Value value(int position);
 
   /** An array argument. */
   Region region(int position);

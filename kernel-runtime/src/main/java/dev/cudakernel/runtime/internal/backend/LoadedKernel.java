@@ -5,6 +5,9 @@ public interface LoadedKernel {
   /** The most threads that a block may have, given the kernel's registers. */
   int maxBlockThreads();
 
+  /** How many blocks can run at once. */
+  int maxResidentBlocks(int blockThreads, int dynamicSharedBytes);
+
   long handle();
 
   int registers();

@@ -1,5 +1,7 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
 import dev.cudakernel.runtime.internal.memory.ElementType;
@@ -10,16 +12,34 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** What the threads of one block share. */
 final class Block {
   final int[] index = new int[3];
   private final Phaser barrier;
+  private final @Nullable Phaser gridBarrier;
+  private final WarpExchange[] warps;
+  private final AtomicInteger votes = new AtomicInteger();
+  private int lastVotes;
   private final List<Object> shared = new ArrayList<>();
 
-  Block(Dim3 gridDim, long number, int threads) {
+  Block(Dim3 gridDim, long number, int threads, @Nullable Phaser gridBarrier) {
+    this.gridBarrier = gridBarrier;
+    warps = new WarpExchange[(threads + WarpExchange.LANES - 1) / WarpExchange.LANES];
+    Arrays.setAll(
+        warps,
+        w -> new WarpExchange(Math.min(WarpExchange.LANES, threads - w * WarpExchange.LANES)));
     locate(number, gridDim, index);
-    barrier = new Phaser(threads);
+    barrier =
+        new Phaser(threads) {
+          @Override
+          protected boolean onAdvance(int phase, int parties) {
+            lastVotes = votes.getAndSet(0);
+            return parties == 0;
+          }
+        };
   }
 
   /** Splits a running number into coordinates, with x varying fastest. */
@@ -29,13 +49,29 @@ final class Block {
     coordinates[2] = (int) (number / size.x() / size.y());
   }
 
-  void sync() {
+  int sync(boolean vote) {
+    if (vote) {
+      votes.incrementAndGet();
+    }
     barrier.arriveAndAwaitAdvance();
+    return lastVotes;
+  }
+
+  void syncGrid() {
+    requireNonNull(gridBarrier).arriveAndAwaitAdvance();
+  }
+
+  WarpExchange warpOf(int rank) {
+    return warps[rank / WarpExchange.LANES];
   }
 
   /** A thread that has returned takes no part in later barriers. */
-  void leave() {
+  void leave(int rank) {
+    warpOf(rank).leave(rank % WarpExchange.LANES);
     barrier.arriveAndDeregister();
+    if (gridBarrier != null) {
+      gridBarrier.arriveAndDeregister();
+    }
   }
 
   /** Shared arrays are declared at the kernel's top level, so all threads count them alike. */
@@ -53,6 +89,9 @@ final class Block {
       Object[] rows = (Object[]) Array.newInstance(rowType, lengths[depth]);
       Arrays.setAll(rows, i -> garbage(rowType, lengths, depth + 1));
       return rows;
+    }
+    if (!arrayType.getComponentType().isPrimitive()) {
+      return Array.newInstance(arrayType.getComponentType(), lengths[depth]);
     }
     ElementType<?> type = ElementType.of(arrayType);
     ArrayMemory<?> memory = ArrayMemory.allocate(type, lengths[depth]);

@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.internal.backend.Backend;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
@@ -42,7 +43,11 @@ public final class CpuBackend implements Backend {
   @Override
   public Memory allocate(ElementType<?> type, long length) {
     try {
-      return ArrayMemory.allocate(type, length);
+      // Records are kept as bytes, so that they and their reinterpreted views behave as on a GPU.
+      return type.holdsObjects()
+          ? ArrayMemory.allocate(
+              ElementType.of(long[].class), (length * type.size() + Long.BYTES - 1) / Long.BYTES)
+          : ArrayMemory.allocate(type, length);
     } catch (OutOfMemoryError e) {
       throw outOfMemory(length * type.size(), "-Xmx", e);
     }
@@ -55,8 +60,7 @@ public final class CpuBackend implements Backend {
           "The CPU device cannot pin " + bytes + " bytes in one slice. Use slices of under 2 GiB.");
     }
     try {
-      ByteBuffer whole = ByteBuffer.allocateDirect((int) bytes);
-      return (offset, length) -> whole.slice((int) offset, length).order(ByteOrder.nativeOrder());
+      return new DirectMemory(ByteBuffer.allocateDirect((int) bytes));
     } catch (OutOfMemoryError e) {
       throw outOfMemory(bytes, "-XX:MaxDirectMemorySize", e);
     }
@@ -86,13 +90,42 @@ public final class CpuBackend implements Backend {
 
   @Override
   public LoadedKernel load(KernelCode code) {
+    if (code.descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
+      throw new UnsupportedOperationException(
+          "Kernel "
+              + code.descriptor().name()
+              + " is written in CUDA C, which the CPU device cannot run. Launch it on a GPU.");
+    }
     return new JavaMethod();
+  }
+
+  private static final class DirectMemory implements PinnedMemory {
+    private ByteBuffer whole;
+
+    DirectMemory(ByteBuffer whole) {
+      this.whole = whole;
+    }
+
+    @Override
+    public ByteBuffer buffer(long offset, int bytes) {
+      return whole.slice((int) offset, bytes).order(ByteOrder.nativeOrder());
+    }
+
+    @Override
+    public void free() {
+      whole = ByteBuffer.allocate(0);
+    }
   }
 
   private static final class JavaMethod implements LoadedKernel {
     @Override
     public int maxBlockThreads() {
       return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public int maxResidentBlocks(int blockThreads, int dynamicSharedBytes) {
+      return Grid.MAX_WAITING_THREADS / blockThreads;
     }
 
     @Override

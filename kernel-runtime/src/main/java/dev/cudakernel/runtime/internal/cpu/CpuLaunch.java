@@ -17,6 +17,7 @@ final class CpuLaunch {
   final KernelCode code;
   final Dim3 size;
   final Dim3 blockDim;
+  final int dynamicSharedBytes;
   final CpuArguments arguments;
   private final AtomicReference<@Nullable Failure> fault = new AtomicReference<>();
 
@@ -24,13 +25,14 @@ final class CpuLaunch {
     code = launch.code();
     size = launch.size();
     blockDim = launch.blockDim();
+    dynamicSharedBytes = launch.dynamicSharedBytes();
     arguments = new CpuArguments(launch);
   }
 
   @Nullable Failure run() {
     KernelDescriptor descriptor = code.descriptor();
     // Only these kernels hold a loop that may wait for another thread.
-    int watched = descriptor.cooperative() ? 1 : 0;
+    int watched = descriptor.traits().contains(KernelDescriptor.Trait.WAITS) ? 1 : 0;
     KernelThread.countWatchedLaunches(watched);
     try {
       arguments.copyIn();

@@ -5,6 +5,7 @@ import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.Launch;
 import dev.cudakernel.runtime.internal.backend.Signal;
+import dev.cudakernel.runtime.internal.memory.ArrayMemory;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.ArrayDeque;
@@ -32,7 +33,17 @@ final class CpuStream implements BackendStream {
 
   @Override
   public void copy(Region from, Region to) {
+    if (isObjectArray(from) || isObjectArray(to)) {
+      // Converting objects may throw, which the caller must see. It waits for a heap array anyway.
+      signal(false).await();
+      HostCopy.copy(from, to);
+      return;
+    }
     runOnHost(() -> HostCopy.copy(from, to));
+  }
+
+  private static boolean isObjectArray(Region region) {
+    return region.memory() instanceof ArrayMemory<?> memory && memory.type().holdsObjects();
   }
 
   @Override

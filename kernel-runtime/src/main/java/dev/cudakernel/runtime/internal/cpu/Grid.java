@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.internal.Background;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands out the blocks of a grid kernel, in order, to workers that run them in parallel. */
 final class Grid {
   /** Keeps the platform threads of one launch within what an ordinary process may have. */
-  private static final int MAX_WAITING_THREADS = 2048;
+  static final int MAX_WAITING_THREADS = 2048;
 
   /** Virtual threads switch many times faster at a barrier, where the JDK has them. */
   private static final Executor LANES = virtualThreads().orElse(Background.THREADS);
@@ -22,12 +23,15 @@ final class Grid {
   private final CpuLaunch launch;
   private final long blocks;
   private final int threads;
+  private final @Nullable Phaser barrier;
   private final AtomicLong next = new AtomicLong();
 
   private Grid(CpuLaunch launch) {
     this.launch = launch;
     this.blocks = launch.size.x() * launch.size.y() * launch.size.z();
     this.threads = (int) (launch.blockDim.x() * launch.blockDim.y() * launch.blockDim.z());
+    boolean syncs = launch.code.descriptor().traits().contains(KernelDescriptor.Trait.SYNCS_GRID);
+    this.barrier = syncs ? new Phaser((int) blocks * threads) : null;
   }
 
   private static Optional<Executor> virtualThreads() {
@@ -42,7 +46,9 @@ final class Grid {
   static void run(CpuLaunch launch) {
     Grid grid = new Grid(launch);
     long workers = Math.min(grid.blocks, CpuBackend.PROCESSORS);
-    if (launch.code.descriptor().cooperative()) {
+    if (grid.barrier != null) {
+      CpuLaunch.inParallel(grid.blocks, grid::runAsTeam);
+    } else if (launch.code.descriptor().traits().contains(KernelDescriptor.Trait.WAITS)) {
       CpuLaunch.inParallel(Math.min(workers, MAX_WAITING_THREADS / grid.threads), grid::runAsTeam);
     } else {
       CpuLaunch.inParallel(workers, grid::runInTurn);
@@ -51,7 +57,9 @@ final class Grid {
 
   private @Nullable Block nextBlock() {
     long number = next.getAndIncrement();
-    return number < blocks && !launch.hasFaulted() ? new Block(launch.size, number, threads) : null;
+    // The grid's barrier waits for every block, so then each must start even after a fault.
+    boolean wanted = barrier != null || !launch.hasFaulted();
+    return number < blocks && wanted ? new Block(launch.size, number, threads, barrier) : null;
   }
 
   /** Threads that never wait for each other can simply run one after the other. */
@@ -79,6 +87,9 @@ final class Grid {
     } finally {
       if (lanes.size() < threads) {
         team.forceTermination();
+        if (barrier != null) {
+          barrier.forceTermination();
+        }
       }
       lanes.forEach(CompletableFuture::join);
     }
@@ -105,7 +116,7 @@ final class Grid {
             while (arriveAndAwaitAdvance() >= 0 && block != null) {
               Block current = block;
               thread.run(current, rank);
-              current.leave();
+              current.leave(rank);
             }
           });
     }

@@ -3,15 +3,20 @@ package dev.cudakernel.runtime.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.GridPlace;
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.Lanes;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.memory.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /** A JVM thread that stands for one thread of a grid at a time. */
 final class GridThread extends CpuThread implements GridPlace {
   private final int[] index = new int[3];
   private @Nullable Block block;
+  private int rank;
   private int sharedArrays;
+  private long dynamicBytesUsed;
 
   GridThread(CpuLaunch launch) {
     super(launch);
@@ -19,7 +24,9 @@ final class GridThread extends CpuThread implements GridPlace {
 
   void run(Block block, int rank) {
     this.block = block;
+    this.rank = rank;
     sharedArrays = 0;
+    dynamicBytesUsed = 0;
     Block.locate(rank, launch.blockDim, index);
     callKernel();
   }
@@ -63,9 +70,53 @@ final class GridThread extends CpuThread implements GridPlace {
   }
 
   @Override
-  public void syncThreads() {
-    block().sync();
+  public int lane() {
+    return rank % WarpExchange.LANES;
+  }
+
+  @Override
+  public int dynamicSharedBytes() {
+    return launch.dynamicSharedBytes;
+  }
+
+  @Override
+  public int syncThreads(boolean vote) {
     exitIfFaulted();
+    int votes = block().sync(vote);
+    exitIfFaulted();
+    return votes;
+  }
+
+  @Override
+  public void syncGrid() {
+    block().syncGrid();
+    exitIfFaulted();
+  }
+
+  @Override
+  public Lanes exchange(int mask, long value) {
+    exitIfFaulted();
+    Lanes lanes = block().warpOf(rank).exchange(lane(), mask, value);
+    exitIfFaulted();
+    return lanes;
+  }
+
+  @Override
+  public <A> A dynamicShared(Class<A> arrayType, @Nullable Integer length) {
+    int size = ElementType.of(arrayType).size();
+    long start =
+        (dynamicBytesUsed + KernelDescriptor.SHARED_ALIGNMENT - 1)
+            & -KernelDescriptor.SHARED_ALIGNMENT;
+    long room = Math.max(0, dynamicSharedBytes() - start) / size;
+    long count = length == null ? room : length;
+    if (count < 0 || count > room) {
+      throw new IllegalArgumentException(
+          KernelDescriptor.NO_DYNAMIC_ROOM
+              .replace("{0}", Long.toString(count))
+              .replace("{1}", Long.toString(room)));
+    }
+    dynamicBytesUsed = start + count * size;
+    return shared(arrayType, (int) count);
   }
 
   @Override

@@ -49,8 +49,16 @@ public final class DriverLoader {
     if (!system.startsWith("Linux") && !system.startsWith("Windows")) {
       return null;
     }
-    // Outside the try: if JNA itself cannot load, that says nothing about the driver.
-    NativeLibrary.getProcess();
+    try {
+      NativeLibrary.getProcess();
+    } catch (LinkageError e) {
+      throw new CudaException(
+          "cuInit",
+          CUresult.CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
+          "The driver cannot be looked for, because JNA does not load. Point -Djna.tmpdir at a"
+              + " writable folder that allows execution, or set -Dcudakernel.device=cpu.",
+          e);
+    }
     try {
       return NativeLibrary.getInstance(Platform.isWindows() ? "nvcuda" : "libcuda.so.1");
     } catch (UnsatisfiedLinkError e) {

@@ -30,7 +30,7 @@ final class DriverStream implements BackendStream {
   @Override
   public void launch(Launch launch, int slot) {
     long faultSlot = 0;
-    if (!launch.code().descriptor().faults().isEmpty()) {
+    if (launch.code().descriptor().takesSlot()) {
       if (faults == null) {
         FaultSlots spare = backend.spareFaultSlots.poll();
         faults = spare == null ? new FaultSlots(context, backend.allocator) : spare;

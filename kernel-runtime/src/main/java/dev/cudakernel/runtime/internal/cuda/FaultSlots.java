@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class FaultSlots {
   private static final int SLOTS = BackendStream.SLOTS;
-  private static final int SLOT_BYTES = 16;
-  private static final int REPORT_POINTER = 8;
+  private static final int SLOT_BYTES = 24;
+
+  /** The claim and the grid's barrier lie before it, and a fault leaves both dirty. */
+  private static final int REPORT_POINTER = 16;
 
   private static final int REPORT_BYTES = 64;
   private static final int FAULTED = 0;
@@ -41,7 +43,7 @@ final class FaultSlots {
     this.reports = pinned.borrow(0, SLOTS * REPORT_BYTES);
     // The reports' memory first serves to upload the slots.
     for (int slot = 0; slot < SLOTS; slot++) {
-      reports.putLong(slot * SLOT_BYTES, 0);
+      reports.put(slot * SLOT_BYTES, new byte[REPORT_POINTER]);
       reports.putLong(
           slot * SLOT_BYTES + REPORT_POINTER, pinned.address() + (long) slot * REPORT_BYTES);
     }
@@ -70,7 +72,9 @@ final class FaultSlots {
     reports.putInt(report + FAULTED, 0);
     context.release(
         "cuMemsetD32Async",
-        () -> JCudaDriver.cuMemsetD32Async(Handles.pointer(address(slot)), 0, 1, serviceStream));
+        () ->
+            JCudaDriver.cuMemsetD32Async(
+                Handles.pointer(address(slot)), 0, REPORT_POINTER / Integer.BYTES, serviceStream));
     context.release("cuStreamSynchronize", () -> JCudaDriver.cuStreamSynchronize(serviceStream));
 
     KernelDescriptor kernel = code.descriptor();

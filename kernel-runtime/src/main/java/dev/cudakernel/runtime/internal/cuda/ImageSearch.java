@@ -21,6 +21,7 @@ final class ImageSearch {
   private final int architecture;
   private final ToIntFunction<byte[]> driver;
   private final List<String> refusals = new ArrayList<>();
+  private byte[] lastOffered = {};
 
   /**
    * Prepares a search.
@@ -33,10 +34,15 @@ final class ImageSearch {
     this.driver = driver;
   }
 
-  void load() {
-    if (loadCubin() || loadPtx()) {
-      return;
+  /** Returns the image that the driver took. */
+  byte[] load() {
+    if (!loadCubin() && !loadPtx()) {
+      loadSource();
     }
+    return lastOffered;
+  }
+
+  private void loadSource() {
     ImageCache cache =
         new ImageCache(code.source(), code.descriptor().build().options(), architecture);
     Optional<byte[]> cached = cache.read();
@@ -103,6 +109,7 @@ final class ImageSearch {
   }
 
   private boolean offer(String what, byte[] image) {
+    lastOffered = image;
     int status = driver.applyAsInt(image);
     switch (status) {
       case CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,

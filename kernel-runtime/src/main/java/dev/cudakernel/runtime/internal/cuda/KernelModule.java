@@ -1,14 +1,19 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_NUM_REGS;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
 
@@ -35,12 +40,27 @@ final class KernelModule implements LoadedKernel {
 
   static KernelModule load(Context context, KernelCode code, int architecture, int maxSharedBytes) {
     CUmodule module = new CUmodule();
-    new ImageSearch(
-            code,
-            architecture,
-            image -> context.status(() -> JCudaDriver.cuModuleLoadData(module, image)))
-        .load();
-    return new KernelModule(context, module, code.descriptor().entries(), maxSharedBytes);
+    byte[] loaded =
+        new ImageSearch(
+                code,
+                architecture,
+                image -> context.status(() -> JCudaDriver.cuModuleLoadData(module, image)))
+            .load();
+    List<Entry> entries = code.descriptor().entries();
+    if (code.descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
+      entries = List.of(new Entry(linkName(entries.get(0).symbol(), loaded), Set.of()));
+    }
+    return new KernelModule(context, module, entries, maxSharedBytes);
+  }
+
+  /** Unless it is extern "C", a kernel's symbol also spells its parameters. It has no overloads. */
+  private static String linkName(String name, byte[] image) {
+    return Pattern.compile("(?<!\\w)_Z" + name.length() + Pattern.quote(name) + "\\w+")
+        .matcher(new String(image, java.nio.charset.StandardCharsets.ISO_8859_1))
+        .results()
+        .map(java.util.regex.MatchResult::group)
+        .min(Comparator.comparingInt(String::length))
+        .orElse(name);
   }
 
   private static Handles.Function function(
@@ -87,13 +107,26 @@ final class KernelModule implements LoadedKernel {
   }
 
   @Override
+  public int maxResidentBlocks(int blockThreads, int dynamicSharedBytes) {
+    int each =
+        Math.min(
+            occupancy(unaliased, blockThreads, dynamicSharedBytes),
+            occupancy(general, blockThreads, dynamicSharedBytes));
+    return each * context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  }
+
+  @Override
   public int occupancy(int blockThreads, int dynamicSharedBytes) {
+    return occupancy(unaliased, blockThreads, dynamicSharedBytes);
+  }
+
+  private int occupancy(Handles.Function function, int blockThreads, int dynamicSharedBytes) {
     int[] blocks = new int[1];
     context.call(
         "cuOccupancyMaxActiveBlocksPerMultiprocessor",
         () ->
             JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
-                blocks, unaliased, blockThreads, dynamicSharedBytes));
+                blocks, function, blockThreads, dynamicSharedBytes));
     return blocks[0];
   }
 }

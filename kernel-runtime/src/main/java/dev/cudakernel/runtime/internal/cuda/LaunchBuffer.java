@@ -6,6 +6,7 @@ import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,12 +21,19 @@ final class LaunchBuffer {
   private static final int BLOCK = 12;
   private static final int SHARED_BYTES = 24;
   private static final int STREAM = 32;
+  private static final int ATTRIBUTES = 40;
+  private static final int ATTRIBUTE_COUNT = 48;
   private static final int CONFIG_BYTES = 56;
+
+  /** One {@code CUlaunchAttribute} follows the configuration: an id, and at byte 8 a value. */
+  private static final int ATTRIBUTE_BYTES = 72;
+
+  private static final int CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2;
 
   /** A method has at most 255 parameters, an array takes two, and a few are our own. */
   private static final int MAX_PARAMETERS = 2 * 255 + 7;
 
-  private static final int POINTERS = CONFIG_BYTES;
+  private static final int POINTERS = CONFIG_BYTES + ATTRIBUTE_BYTES;
   private static final int VALUES = POINTERS + 8 * MAX_PARAMETERS;
 
   /** CUDA's limit on all parameters together, with room to give each eight bytes. */
@@ -49,11 +57,16 @@ final class LaunchBuffer {
     this.context = context;
     memory.clear();
     bytes.putLong(STREAM, stream);
+    bytes.putLong(ATTRIBUTES, address + CONFIG_BYTES);
+    bytes.putInt(CONFIG_BYTES, CU_LAUNCH_ATTRIBUTE_COOPERATIVE).putInt(CONFIG_BYTES + 8, 1);
   }
 
-  /** Enqueues a launch. {@code faultSlot} is 0 for a kernel that cannot fault. */
+  /** Enqueues a launch. {@code faultSlot} is 0 for a kernel that takes none. */
   void launch(Launch launch, long faultSlot) {
     bytes.putInt(SHARED_BYTES, launch.dynamicSharedBytes());
+    bytes.putInt(
+        ATTRIBUTE_COUNT,
+        launch.code().descriptor().traits().contains(KernelDescriptor.Trait.SYNCS_GRID) ? 1 : 0);
     if (launch.code().descriptor().indices() > 0) {
       launchOverRange(launch, faultSlot);
       return;
@@ -129,13 +142,24 @@ final class LaunchBuffer {
     nextValue += 8;
   }
 
+  private void add(byte[] value) {
+    bytes.putLong(POINTERS + 8 * count++, address + nextValue);
+    bytes.put(nextValue, value);
+    nextValue += (value.length + 7) & -8;
+  }
+
   private void finish(Launch launch) {
     List<Parameter> parameters = launch.code().descriptor().parameters();
     for (int i = 0; i < parameters.size(); i++) {
+      Value value = launch.value(i);
       if (parameters.get(i).isArray()) {
         Region region = launch.region(i);
         add(Addressable.of(region));
-        add(region.length());
+        if (!launch.code().descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
+          add(region.length());
+        }
+      } else if (value != null) {
+        add(value.bytes());
       } else {
         add(launch.bits(i));
       }

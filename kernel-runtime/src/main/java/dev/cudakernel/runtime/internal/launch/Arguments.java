@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.launch;
 
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch. It is reused, so that a launch allocates nothing. */
 final class Arguments {
-  /** For a primitive, its class; for an array, its view. */
+  /** For a primitive, its class; for an array, its view; for any other, a Value. */
   private final List<@Nullable Object> values = new ArrayList<>();
 
   private long[] bits = new long[8];
@@ -40,6 +41,10 @@ final class Arguments {
   /** Null unless the argument is an array. */
   @Nullable View<?> view(int position) {
     return values.get(position) instanceof View<?> view ? view : null;
+  }
+
+  @Nullable Value value(int position) {
+    return values.get(position) instanceof Value value ? value : null;
   }
 
   void replace(int position, View<?> view) {
@@ -70,9 +75,18 @@ final class Arguments {
       String type =
           view != null
               ? view.type().name()
-              : (value instanceof Class<?> primitive ? primitive : value.getClass()).getName();
+              : value instanceof Value object
+                  ? object.type().elementName()
+                  : ((Class<?>) value).getName();
       if (!type.equals(parameter.type())) {
-        throw refusal(kernel, i, "must be a " + parameter.type() + ", but is a " + type + ".");
+        throw refusal(
+            kernel,
+            i,
+            "must be a "
+                + parameter.type()
+                + ", but is a "
+                + type
+                + ". If its type has changed, rebuild the kernel.");
       }
       if (view != null) {
         view.requireOpen();

@@ -10,9 +10,11 @@ import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.Launch;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
+import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.Region;
 import dev.cudakernel.runtime.internal.order.Access;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
@@ -104,7 +106,7 @@ public final class Call implements KernelCall, Launch, Work {
 
   @Override
   public KernelCall putValue(@Nullable Object value) {
-    return add(value, 0);
+    return add(value == null ? null : Value.of(value), 0);
   }
 
   private KernelCall add(@Nullable Object value, long bits) {
@@ -178,15 +180,18 @@ public final class Call implements KernelCall, Launch, Work {
       (queue == null ? device.defaultQueue() : queue).submit(uses, this);
       return;
     }
+    if (queue != null) {
+      // A host function there may still write the arrays.
+      queue.drain();
+    }
     try (HeapStaging staging = new HeapStaging(device)) {
       collectUses(descriptor, staging);
       staging.copyIn();
-      if (queue == null) {
-        device.run(uses, this);
-      } else {
-        queue.run(uses, this);
+      Failure fault = queue == null ? device.attempt(uses, this) : queue.attempt(uses, this);
+      staging.finish(fault);
+      if (fault != null) {
+        throw fault.toException();
       }
-      staging.copyBack();
     }
   }
 
@@ -261,6 +266,11 @@ public final class Call implements KernelCall, Launch, Work {
   @Override
   public long bits(int position) {
     return arguments.bits(position);
+  }
+
+  @Override
+  public @Nullable Value value(int position) {
+    return arguments.value(position);
   }
 
   @Override

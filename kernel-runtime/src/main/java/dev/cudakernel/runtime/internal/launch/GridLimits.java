@@ -54,6 +54,16 @@ final class GridLimits {
         kernel.sharedBytes() + config.dynamicSharedBytes(),
         backend.maxSharedBytes(),
         "Lower dynamicSharedBytes.");
+    if (kernel.traits().contains(KernelDescriptor.Trait.SYNCS_GRID)) {
+      Dim3 grid = config.gridDim();
+      require(
+          kernel,
+          "number of blocks",
+          grid.x() * grid.y() * grid.z(),
+          loaded.maxResidentBlocks((int) threads, (int) config.dynamicSharedBytes()),
+          "With syncGrid(), all must run at once. Launch maxResidentBlocks(), and loop over the"
+              + " data.");
+    }
   }
 
   static void check(KernelDescriptor kernel, Range range) {

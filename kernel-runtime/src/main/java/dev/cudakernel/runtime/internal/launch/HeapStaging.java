@@ -1,5 +1,7 @@
 package dev.cudakernel.runtime.internal.launch;
 
+import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.order.Access;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import dev.cudakernel.runtime.internal.order.Transfers;
@@ -11,17 +13,22 @@ import org.jspecify.annotations.Nullable;
 /** Device copies of a launch's heap arguments. Arguments that are one array share one copy. */
 final class HeapStaging implements AutoCloseable {
   private static final class Staged<A> {
-    final View<A> heap;
+    View<A> heap;
     final View<A> onDevice;
+    boolean read;
     boolean needsContents;
     boolean written;
 
     Staged(View<A> heap, DeviceContext device) {
-      this.heap = heap;
+      // A view of its own, so that the copies neither meet nor clear the slice's spoils.
+      this.heap = heap.lentTo(null);
       this.onDevice = device.allocate(heap.type(), heap.length());
     }
 
     void copyIn() {
+      if (!read && heap.type().holdsObjects()) {
+        heap = heap.keepingNulls();
+      }
       if (needsContents) {
         Transfers.copy(heap, onDevice);
       }
@@ -34,7 +41,10 @@ final class HeapStaging implements AutoCloseable {
     }
   }
 
+  private record Output(View<?> heap, boolean overwritten) {}
+
   private final DeviceContext device;
+  private final List<Output> outputs = new ArrayList<>();
   private final List<Staged<?>> staged = new ArrayList<>();
 
   HeapStaging(DeviceContext device) {
@@ -47,7 +57,17 @@ final class HeapStaging implements AutoCloseable {
    * @param access null if the kernel asks only for its length
    */
   View<?> stage(View<?> heap, @Nullable Access access) {
+    if (access != null && access.reads()) {
+      heap.requireSound();
+    }
+    if (access != null && access.writes()) {
+      outputs.add(new Output(heap, access == Access.OVERWRITE));
+    }
     if (device.backend().runsOnHeap()) {
+      if (access != null && access.reads() && heap.type().holdsObjects()) {
+        // Refuses a null, as the copy to a GPU does.
+        HostCopy.encodeAll(heap.region());
+      }
       return heap.lentTo(device);
     }
     Staged<?> copy =
@@ -58,6 +78,7 @@ final class HeapStaging implements AutoCloseable {
     }
     // Elements that a kernel may leave alone must come back as they were.
     copy.needsContents |= access != null && access != Access.OVERWRITE;
+    copy.read |= access != null && access.reads();
     copy.written |= access != null && access.writes();
     return copy.onDevice;
   }
@@ -66,8 +87,14 @@ final class HeapStaging implements AutoCloseable {
     staged.forEach(Staged::copyIn);
   }
 
-  void copyBack() {
-    staged.forEach(Staged::copyBack);
+  /** Copies back what the kernel wrote or, after a fault, spoils it. */
+  void finish(@Nullable Failure fault) {
+    if (fault == null) {
+      staged.forEach(Staged::copyBack);
+    }
+    outputs.stream()
+        .filter(output -> fault != null || output.overwritten)
+        .forEach(output -> output.heap.spoil(fault));
   }
 
   @Override

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** A Java array, seen as the bytes that a device would hold for it. */
 public final class ArrayMemory<A> implements HostMemory {
   private final ElementType<A> type;
-  private final A array;
+  private A array;
 
   public ArrayMemory(ElementType<A> type, A array) {
     this.type = type;
@@ -22,6 +22,12 @@ public final class ArrayMemory<A> implements HostMemory {
 
   public A array() {
     return array;
+  }
+
+  /** Lets go of the array, which a closed slice would otherwise keep. */
+  @Override
+  public void free() {
+    array = type.newArray(0);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * How the elements of one array type lie in a device's memory. There is one instance for each type.
@@ -19,22 +20,29 @@ public abstract class ElementType<A> {
         @Override
         protected ElementType<?> computeValue(Class<?> arrayType) {
           Class<?> element = arrayType.getComponentType();
-          if (element != null && element.isPrimitive()) {
-            return new PrimitiveElements<>(arrayType, Primitive.of(element));
+          if (element == null) {
+            throw new IllegalArgumentException(
+                arrayType.getTypeName() + " is no array type. Name one, such as float[].class.");
           }
-          throw new IllegalArgumentException(
-              "A slice cannot stand for "
-                  + arrayType.getTypeName()
-                  + ". Use an array of a primitive type, such as float[].");
+          Layout layout = Layout.of(element, List.of());
+          return layout instanceof Primitive primitive
+              ? new PrimitiveElements<>(arrayType, primitive)
+              : new ObjectElements<>(arrayType, layout, null);
         }
       };
 
   private final Class<A> arrayType;
+  private final String elementName;
   private final String name;
+  private final int size;
+  private final int alignment;
 
-  ElementType(Class<A> arrayType) {
+  ElementType(Class<A> arrayType, Layout layout) {
+    this.size = layout.size();
+    this.alignment = layout.alignment();
+    this.elementName = layout.describe();
     this.arrayType = arrayType;
-    this.name = arrayType.getTypeName();
+    this.name = elementName + "[]";
   }
 
   @SuppressWarnings("unchecked") // TYPES maps each class to its own element type.
@@ -70,11 +78,33 @@ public abstract class ElementType<A> {
   }
 
   /** The bytes from one element to the next. */
-  public abstract int size();
+  public final int size() {
+    return size;
+  }
 
-  public abstract int alignment();
+  public final int alignment() {
+    return alignment;
+  }
 
-  /** Whether every pattern of bits is a value. */
+  public final String elementName() {
+    return elementName;
+  }
+
+  public final boolean holdsObjects() {
+    return !arrayType.getComponentType().isPrimitive();
+  }
+
+  /** A variant with which a null that goes to a device and back unchanged stays null. */
+  public ElementType<A> keepingNulls() {
+    return this;
+  }
+
+  /** A variant that leaves an element as it is where the bytes are no valid value. */
+  public ElementType<A> skippingInvalid() {
+    return this;
+  }
+
+  /** Whether a slice of it may be reinterpreted. */
   public abstract boolean isPlainData();
 
   /** Writes elements at the buffer's position, and moves it past them. */

@@ -32,6 +32,17 @@ public final class HostCopy {
     }
   }
 
+  /** Reads every element, for the sake of the errors that this may throw. */
+  public static void encodeAll(Region region) {
+    ByteBuffer chunk = chunk(region);
+    for (long done = 0; done < region.bytes(); done += chunk.capacity()) {
+      ((HostMemory) region.memory())
+          .read(
+              region.offset() + done,
+              chunk.clear().limit((int) Math.min(chunk.capacity(), region.bytes() - done)));
+    }
+  }
+
   public static void fill(Region region, byte[] element) {
     ByteBuffer chunk = chunk(region);
     while (chunk.hasRemaining()) {

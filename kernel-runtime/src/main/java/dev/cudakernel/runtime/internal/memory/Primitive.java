@@ -1,11 +1,12 @@
 package dev.cudakernel.runtime.internal.memory;
 
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Java's primitive types, with their sizes on a device. */
-enum Primitive {
+enum Primitive implements Layout {
   BOOLEAN(1),
   BYTE(1),
   SHORT(2),
@@ -15,7 +16,7 @@ enum Primitive {
   FLOAT(4),
   DOUBLE(8);
 
-  final int size;
+  private final int size;
 
   Primitive(int size) {
     this.size = size;
@@ -23,6 +24,49 @@ enum Primitive {
 
   static Primitive of(Class<?> type) {
     return valueOf(type.getName().toUpperCase(Locale.ROOT));
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public int alignment() {
+    return size;
+  }
+
+  @Override
+  public String describe() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public void put(ByteBuffer buffer, int at, Object value) {
+    switch (this) {
+      case BOOLEAN -> buffer.put(at, (byte) ((Boolean) value ? 1 : 0));
+      case BYTE -> buffer.put(at, (Byte) value);
+      case SHORT -> buffer.putShort(at, (Short) value);
+      case CHAR -> buffer.putChar(at, (Character) value);
+      case INT -> buffer.putInt(at, (Integer) value);
+      case LONG -> buffer.putLong(at, (Long) value);
+      case FLOAT -> buffer.putFloat(at, (Float) value);
+      case DOUBLE -> buffer.putDouble(at, (Double) value);
+    }
+  }
+
+  @Override
+  public Object get(ByteBuffer buffer, int at) {
+    return switch (this) {
+      case BOOLEAN -> buffer.get(at) != 0;
+      case BYTE -> buffer.get(at);
+      case SHORT -> buffer.getShort(at);
+      case CHAR -> buffer.getChar(at);
+      case INT -> buffer.getInt(at);
+      case LONG -> buffer.getLong(at);
+      case FLOAT -> buffer.getFloat(at);
+      case DOUBLE -> buffer.getDouble(at);
+    };
   }
 
   /** The boxed value of this type that equals {@code value}, or null if there is none. */

@@ -2,7 +2,6 @@ package dev.cudakernel.runtime.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 
 /** The elements of a primitive array, which move in bulk. */
@@ -10,18 +9,8 @@ final class PrimitiveElements<A> extends ElementType<A> {
   private final Primitive primitive;
 
   PrimitiveElements(Class<A> arrayType, Primitive primitive) {
-    super(arrayType);
+    super(arrayType, primitive);
     this.primitive = primitive;
-  }
-
-  @Override
-  public int size() {
-    return primitive.size;
-  }
-
-  @Override
-  public int alignment() {
-    return primitive.size;
   }
 
   @Override
@@ -84,10 +73,9 @@ final class PrimitiveElements<A> extends ElementType<A> {
               + arrayType().getComponentType()
               + ".");
     }
-    A one = newArray(1);
-    Array.set(one, 0, element);
+
     byte[] bytes = new byte[size()];
-    write(one, 0, 1, HostMemory.wrap(bytes));
+    primitive.put(HostMemory.wrap(bytes), 0, element);
     return bytes;
   }
 }

@@ -17,6 +17,10 @@ public enum Access {
     this.writes = writes;
   }
 
+  public boolean reads() {
+    return reads;
+  }
+
   public boolean writes() {
     return writes;
   }

@@ -50,8 +50,13 @@ public final class Allocation {
 
   Allocation(@Nullable DeviceContext device, Memory memory) {
     this.device = device;
+    // The collector frees an array by itself, and registering costs time.
     this.free =
-        memory instanceof ArrayMemory ? null : Background.CLEANER.register(this, memory::free);
+        device == null
+            ? null
+            : memory instanceof ArrayMemory
+                ? memory::free
+                : Background.CLEANER.register(this, memory::free);
   }
 
   boolean isClosed() {

@@ -1,7 +1,9 @@
 package dev.cudakernel.runtime.internal.order;
 
 import dev.cudakernel.runtime.CudaException;
+import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.Backend;
+import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.memory.ElementType;
@@ -14,6 +16,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The inside of a device: its back end, its queues and its allocations. */
 public final class DeviceContext {
@@ -50,13 +53,26 @@ public final class DeviceContext {
 
   /** Runs work to its end on a queue that no other caller has meanwhile. */
   public void run(Uses uses, Work work) {
+    Failure fault = attempt(uses, work);
+    if (fault != null) {
+      throw fault.toSpoiledReadException();
+    }
+  }
+
+  /** Like {@link #run}, but returns a fault. */
+  public @Nullable Failure attempt(Uses uses, Work work) {
     HostTask.requireOutside();
     WorkQueue idle = idleQueues.pollFirst();
     WorkQueue queue = idle == null ? new WorkQueue(this, "a private stream") : idle;
     try {
-      queue.run(uses, work);
+      return queue.attempt(uses, work);
     } finally {
-      idleQueues.addFirst(queue);
+      if (queue.isDrained()) {
+        idleQueues.addFirst(queue);
+      } else {
+        // Refused work may have left a wait behind, which must not hold up the next caller.
+        Background.THREADS.execute(queue::close);
+      }
     }
   }
 

@@ -17,8 +17,7 @@ final class Operation {
 
   /** Where a blocked caller finds how its operation ended. */
   static final class Outcome {
-    volatile @Nullable Failure own;
-    volatile @Nullable Failure inherited;
+    volatile @Nullable Failure failure;
   }
 
   /**
@@ -29,16 +28,16 @@ final class Operation {
   @Nullable Failure retire(@Nullable Failure fault) {
     Failure own = hostTask == null ? fault : hostTask.failure();
     Failure inherited = uses.spoiledInput();
-    uses.settle(own == null ? inherited : own);
+    Failure failure = inherited == null ? own : inherited;
+    uses.settle(failure);
     Outcome blocked = outcome;
     awaited = null;
     hostTask = null;
     outcome = null;
     if (blocked == null) {
-      return own;
+      return failure;
     }
-    blocked.own = own;
-    blocked.inherited = inherited;
+    blocked.failure = failure;
     return null;
   }
 }

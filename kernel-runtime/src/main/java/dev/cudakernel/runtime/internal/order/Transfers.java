@@ -25,6 +25,9 @@ public final class Transfers {
     } else {
       copyThroughHeap(from, to);
     }
+    if (to.isOnHeap()) {
+      to.spoil(null);
+    }
   }
 
   public static <A> void copyOn(WorkQueue queue, View<A> from, View<A> to) {
@@ -76,6 +79,7 @@ public final class Transfers {
     DeviceContext device = view.device();
     if (device == null) {
       HostCopy.fill(view.region(), element);
+      view.spoil(null);
     } else if (view.length() > 0) {
       device.run(
           new Uses().add(view, Access.OVERWRITE),

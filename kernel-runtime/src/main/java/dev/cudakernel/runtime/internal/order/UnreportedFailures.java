@@ -1,6 +1,8 @@
 package dev.cudakernel.runtime.internal.order;
 
 import dev.cudakernel.runtime.internal.backend.Failure;
+import java.util.Collections;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +12,15 @@ final class UnreportedFailures {
   private static final int LIMIT = 64;
 
   private final TreeMap<Long, Failure> bySequence = new TreeMap<>();
+  private final Set<Failure> known = Collections.newSetFromMap(new java.util.WeakHashMap<>());
 
   void add(long sequence, @Nullable Failure failure) {
     if (failure != null) {
       synchronized (this) {
+        // Later work that only inherits a fault does not make the stream throw it again.
+        if (!known.add(failure)) {
+          return;
+        }
         if (bySequence.size() == LIMIT) {
           bySequence.pollLastEntry();
         }
@@ -31,9 +38,7 @@ final class UnreportedFailures {
   }
 
   synchronized void throwFirstUnseen() {
-    if (!bySequence.isEmpty() && bySequence.firstEntry().getValue().isSeen()) {
-      bySequence.clear();
-    }
+    bySequence.values().removeIf(Failure::isSeen);
     throwFirstThrough(Long.MAX_VALUE);
   }
 }

@@ -42,6 +42,9 @@ public final class Uses {
         View<?> view = views.get(i);
         view.requireOpen();
         view.allocation().refuseKnownSpoil(view.region(), accesses.get(i));
+      }
+      for (int i = 0; i < views.size(); i++) {
+        View<?> view = views.get(i);
         Point conflict = view.allocation().conflict(view.region(), accesses.get(i).writes, queue);
         if (conflict != null) {
           return conflict;

@@ -25,9 +25,18 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
     return of(null, new ArrayMemory<>(type, array), type, Array.getLength(array));
   }
 
-  /** The same heap elements for one launch of a device, with a history of their own. */
-  public View<A> lentTo(DeviceContext device) {
+  /** The same heap elements for one launch, with a history of their own. */
+  public View<A> lentTo(@Nullable DeviceContext device) {
     return new View<>(new Allocation(device, region.memory()), type, region);
+  }
+
+  /** The same heap elements, for a kernel that only writes them, and so may meet nulls. */
+  public View<A> keepingNulls() {
+    Memory memory =
+        new ArrayMemory<>(
+            type.keepingNulls(), type.arrayType().cast(((ArrayMemory<?>) region.memory()).array()));
+    return new View<>(
+        new Allocation(null, memory), type, new Region(memory, type, region.offset(), length()));
   }
 
   public long length() {
@@ -68,7 +77,9 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
     String refusal = this + " cannot be seen as " + other + ": ";
     if (other != type && !(type.isPlainData() && other.isPlainData())) {
       throw new IllegalArgumentException(
-          refusal + "not every pattern of bits is a boolean. Use byte instead.");
+          refusal
+              + "not every pattern of bits is a boolean or an enum constant. Use an integer type"
+              + " instead.");
     }
     if (region.bytes() % other.size() != 0 || region.offset() % other.alignment() != 0) {
       throw new IllegalArgumentException(
@@ -83,9 +94,21 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
               + other.alignment()
               + ".");
     }
+    if (other != type && isOnHeap() && type.holdsObjects()) {
+      throw new IllegalArgumentException(
+          refusal
+              + "its elements are objects. Reinterpret a slice of primitives, or one on a device.");
+    }
     long length = region.bytes() / other.size();
     return new View<>(
         allocation, other, new Region(region.memory(), other, region.offset(), length));
+  }
+
+  /**
+   * For heap elements, whose uses are not tracked: marks them as spoiled or, with null, as sound.
+   */
+  public void spoil(@Nullable Failure fault) {
+    allocation.spoils.set(region, fault);
   }
 
   /** Waits for all work on these elements. */
@@ -93,9 +116,23 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
     allocation.awaitConflicts(region, true);
   }
 
+  /**
+   * Waits until the caller may use the memory directly. A host function's stream has seen to that.
+   */
+  public void awaitHostAccess() {
+    if (!HostTask.isInside()) {
+      awaitIdle();
+    }
+    requireSound();
+  }
+
   /** Waits for the work that writes these elements, and throws if it spoiled them. */
   public void awaitReadable() {
     allocation.awaitConflicts(region, false);
+    requireSound();
+  }
+
+  public void requireSound() {
     Failure fault = allocation.spoils.in(region);
     if (fault != null) {
       throw fault.toSpoiledReadException();

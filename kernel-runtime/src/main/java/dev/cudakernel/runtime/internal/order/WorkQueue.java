@@ -7,6 +7,7 @@ import dev.cudakernel.runtime.internal.backend.Failure;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -52,18 +53,15 @@ public final class WorkQueue {
     append(uses, work, null, null, null);
   }
 
-  /** Enqueues work and waits for it. Its fault goes to the caller alone, not to the stream. */
-  public void run(Uses uses, Work work) {
+  /** Enqueues work and waits for it. A fault that spoils its result goes to the caller alone. */
+  public @Nullable Failure attempt(Uses uses, Work work) {
     Operation.Outcome outcome = new Operation.Outcome();
     await(append(uses, work, null, null, outcome));
-    Failure own = outcome.own;
-    Failure inherited = outcome.inherited;
-    if (inherited != null) {
-      throw inherited.toSpoiledReadException();
-    }
-    if (own != null) {
-      throw own.toException();
-    }
+    return outcome.failure;
+  }
+
+  boolean isDrained() {
+    return isRetired(submitted);
   }
 
   public void runOnHost(Runnable body) {
@@ -97,8 +95,9 @@ public final class WorkQueue {
       try {
         requireOpen();
         sequence = submitted + 1;
-        if (task != null) {
-          // A host function may block for long, and must not hold up those who need earlier work.
+        if (task != null || waitsFor != null) {
+          // Either may block for long, and must not hold up those who need earlier work.
+
           markTail();
         }
         obstacle =
@@ -216,7 +215,7 @@ public final class WorkQueue {
   }
 
   /** Waits for the work so far, and leaves any fault to a later wait. */
-  void drain() {
+  public void drain() {
     requireOpen();
     await(submitted);
   }
@@ -265,8 +264,14 @@ public final class WorkQueue {
 
   /** Settles operations that are known to be done, each after all that it waited for. */
   void retireThrough(long sequence) {
-    for (Point first = retireOwn(sequence); first != null; first = retireOwn(sequence)) {
-      first.queue().retireThrough(first.sequence());
+    Deque<Point> pending = new ArrayDeque<>(List.of(new Point(this, sequence)));
+    while (!pending.isEmpty()) {
+      Point earlier = pending.peek().queue().retireOwn(pending.peek().sequence());
+      if (earlier == null) {
+        pending.pop();
+      } else {
+        pending.push(earlier);
+      }
     }
   }
 

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import jcuda.driver.CUresult;
 import org.junit.jupiter.api.AfterEach;
@@ -56,10 +57,11 @@ class ImageSearchTest {
             0,
             List.of(),
             0,
-            false,
+            Set.of(),
             List.of(),
             List.of(),
             new FaultTable(List.of()),
+            List.of(),
             List.of(),
             new KernelDescriptor.Build(List.of(), ptx, cubins));
     Map<String, String> files =
@@ -87,7 +89,7 @@ class ImageSearchTest {
               ? CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION
               : CUresult.CUDA_SUCCESS;
         };
-    new ImageSearch(KernelCode.read(launcher, 1, "K.k", 0), architecture, driver).load();
+    new ImageSearch(KernelCode.read(launcher, 1, "K.k"), architecture, driver).load();
   }
 
   @ParameterizedTest

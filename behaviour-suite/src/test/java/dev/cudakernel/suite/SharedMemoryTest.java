@@ -1,0 +1,127 @@
+package dev.cudakernel.suite;
+
+import static dev.cudakernel.Gpu.blockDim;
+import static dev.cudakernel.Gpu.syncThreads;
+import static dev.cudakernel.Gpu.threadIdx;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Double2;
+import dev.cudakernel.Float4;
+import dev.cudakernel.Index;
+import dev.cudakernel.Int4;
+import dev.cudakernel.Long2;
+import dev.cudakernel.Shared;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.DeviceSlice;
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.KernelFaultException;
+import dev.cudakernel.runtime.LaunchConfig;
+import dev.cudakernel.runtime.Range;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SharedMemoryTest {
+  @CudaKernel(blockDim = {8, 8})
+  static void transpose(float[] matrix) {
+    float[][] tile = Shared.floats(8, 9);
+    int x = threadIdx.x();
+    int y = threadIdx.y();
+    tile[y][x] = matrix[y * 8 + x];
+    syncThreads();
+    matrix[y * 8 + x] = tile[x][y] + tile.length * tile[0].length;
+  }
+
+  @CudaKernel
+  static void dynamic(int count, long[] out) {
+    byte[] bytes = Shared.dynamicBytes(count);
+    long[] rest = Shared.dynamicLongs();
+    int t = threadIdx.x();
+    for (int i = t; i < rest.length; i += blockDim.x()) {
+      rest[i] = i;
+    }
+    if (t < count) {
+      bytes[t] = -1;
+    }
+    syncThreads();
+    if (t == 0) {
+      out[0] = rest.length;
+      out[1] = rest[0] + rest[rest.length - 1] + bytes[count - 1];
+      out[2] = Shared.dynamicSize();
+    }
+  }
+
+  @CudaKernel
+  static void vectors(@Index int i, float[] floats, int[] ints, double[] doubles, long[] longs) {
+    Float4 f = Float4.load(floats, 4 * i);
+    Float4.store(floats, 4 * i, new Float4(f.w(), f.z(), f.y(), f.x()));
+    Int4 n = Int4.load(ints, 4 * i);
+    Int4.store(ints, 4 * i, new Int4(n.y(), n.z(), n.w(), n.x()));
+    Double2 d = Double2.load(doubles, 2 * i);
+    Long2 l = Long2.load(longs, 2 * i);
+    Double2.store(doubles, 2 * i, new Double2(d.y(), l.x()));
+    Long2.store(longs, 2 * i, new Long2(l.y(), (long) d.x()));
+  }
+
+  @Test
+  void aTwoDimensionalTileTransposes() {
+    float[] matrix = new float[64];
+    IntStream.range(0, 64).forEach(i -> matrix[i] = i);
+    SharedMemoryTestLauncher.transpose(LaunchConfig.of(Dim3.of(1), Dim3.of(8, 8)), matrix);
+    IntStream.range(0, 64).forEach(i -> assertThat(matrix[i]).isEqualTo(i % 8 * 8 + i / 8 + 72));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {64, 60_005})
+  void dynamicArraysAreCutFromTheLaunchsBytes(int bytes) {
+    long[] out = new long[3];
+    SharedMemoryTestLauncher.dynamic(
+        LaunchConfig.builder().blockDim(32).dynamicSharedBytes(bytes).build(), 17, out);
+    long longs = (bytes - 32) / 8;
+    assertThat(out).containsExactly(longs, longs - 2, bytes);
+  }
+
+  @Test
+  void aDynamicArrayThatDoesNotFitIsAFault() {
+    assertThatThrownBy(
+            () ->
+                SharedMemoryTestLauncher.dynamic(
+                    LaunchConfig.builder().dynamicSharedBytes(16).build(), 17, new long[3]))
+        .isInstanceOf(KernelFaultException.class)
+        .hasMessageContainingAll("length 17 does not fit", "room for 16", "SharedMemoryTest.java");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void vectorsMoveAtAnyAlignment(int offset) {
+    Device device = Device.getDefault();
+    try (DeviceSlice<float[]> floats = device.copyOf(new float[] {0, 1, 2, 3, 4});
+        DeviceSlice<int[]> ints = device.copyOf(new int[] {0, 1, 2, 3, 4});
+        DeviceSlice<double[]> doubles = device.copyOf(new double[] {0, 1, 2});
+        DeviceSlice<long[]> longs = device.copyOf(new long[] {5, 6, 7})) {
+      int o = offset;
+      SharedMemoryTestLauncher.vectors(
+          Range.of(1),
+          floats.slice(o, o + 4),
+          ints.slice(o, o + 4),
+          doubles.slice(o, o + 2),
+          longs.slice(o, o + 2));
+      assertThat(floats.slice(o, o + 4).toArray()).containsExactly(o + 3, o + 2, o + 1, o);
+      assertThat(ints.slice(o, o + 4).toArray()).containsExactly(o + 1, o + 2, o + 3, o);
+      assertThat(doubles.slice(o, o + 2).toArray()).containsExactly(o + 1, o + 5);
+      assertThat(longs.slice(o, o + 2).toArray()).containsExactly(o + 6, o);
+    }
+  }
+
+  @Test
+  void aVectorThatEndsPastItsArrayIsAFault() {
+    assertThatThrownBy(
+            () ->
+                SharedMemoryTestLauncher.vectors(
+                    Range.of(2), new float[6], new int[8], new double[4], new long[4]))
+        .hasRootCauseMessage("Index 6 out of bounds for length 6");
+  }
+}

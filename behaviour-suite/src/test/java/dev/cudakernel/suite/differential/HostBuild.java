@@ -1,0 +1,146 @@
+package dev.cudakernel.suite.differential;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cudakernel.internal.DescriptorFormat;
+import dev.cudakernel.internal.FaultTable;
+import dev.cudakernel.internal.KernelDescriptor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Compiles the CUDA C of a batch for this machine, with g++ and its sanitizer, and runs it. */
+final class HostBuild {
+  private final Batch batch;
+  private final Map<Program, KernelDescriptor> descriptors = new HashMap<>();
+
+  HostBuild(Batch batch) {
+    this.batch = batch;
+  }
+
+  static boolean hasCompiler() throws InterruptedException {
+    try {
+      return new ProcessBuilder("g++", "--version")
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start()
+              .waitFor()
+          == 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Where the build disagrees with the JVM, after a change to each program's CUDA C. */
+  List<String> mismatches(UnaryOperator<String> change) throws IOException, InterruptedException {
+    Files.writeString(batch.folder.resolve("all.cpp"), source(change));
+    String built =
+        run(
+            "g++",
+            "-std=c++17",
+            "-w",
+            "-ffp-contract=off",
+            "-fsanitize=undefined,float-cast-overflow",
+            "all.cpp",
+            "-o",
+            "all");
+    assertThat(built).isEmpty();
+    Iterator<String> lines = run(batch.folder.resolve("all").toString()).lines().iterator();
+    List<String> mismatches = new ArrayList<>(Files.readAllLines(batch.folder.resolve("errors")));
+    for (Program program : batch.programs) {
+      List<String> expected = batch.onJvm(program);
+      List<String> actual =
+          expected.stream()
+              .map(unused -> lines.hasNext() ? outcome(program, lines.next()) : "a crash")
+              .toList();
+      IntStream.range(0, expected.size())
+          .filter(row -> !expected.get(row).equals(actual.get(row)))
+          .findFirst()
+          .ifPresent(
+              row ->
+                  mismatches.add(
+                      program.name()
+                          + ", row "
+                          + row
+                          + ": the JVM gives "
+                          + expected.get(row)
+                          + ", and g++ "
+                          + actual.get(row)));
+    }
+    return mismatches;
+  }
+
+  private String source(UnaryOperator<String> change) throws IOException {
+    StringBuilder text = new StringBuilder();
+    try (InputStream shim = HostBuild.class.getResourceAsStream("shim.h")) {
+      text.append(new String(shim.readAllBytes(), UTF_8));
+    }
+    String inputs =
+        Arrays.stream(Program.INPUTS)
+            .mapToObj(n -> Long.toUnsignedString(n) + "ull")
+            .collect(joining(","));
+    StringBuilder main =
+        new StringBuilder(
+            "unsigned long long given[] = {"
+                + inputs
+                + "};\nint main() {\nmemcpy(inputs, given, sizeof given);\n");
+    for (Program program : batch.programs) {
+      KernelDescriptor kernel =
+          DescriptorFormat.read(
+              Files.readString(batch.folder.resolve(program.name() + ".run.kernel")));
+      descriptors.put(program, kernel);
+      String cuda =
+          change.apply(Files.readString(batch.folder.resolve(program.name() + ".run.cu")));
+      String space = "of_" + program.name();
+      text.append("namespace ")
+          .append(space)
+          .append(" {\n")
+          .append(cuda.replace("asm volatile(\"exit;\")", "throw Exit()"))
+          .append("}\n");
+      main.append(
+          "runRows(%d, [](void* slot, int rows) { %s::%s((%2$s::java::FaultSlot*) slot, %srows, inputs, 4 * rows, outputs, 2 * rows); });\n"
+              .formatted(
+                  program.rows(),
+                  space,
+                  kernel.entries().get(0).symbol(),
+                  kernel.assertions().isEmpty() ? "" : "1, "));
+    }
+    return text.append(main).append("}\n").toString();
+  }
+
+  private String outcome(Program program, String line) {
+    String[] words = line.split(" ");
+    if (words.length == 2) {
+      return line;
+    }
+    FaultTable.Trace trace = descriptors.get(program).faults().trace(Integer.parseInt(words[0]));
+    String message =
+        String.valueOf(trace.site().message()).replace("{0}", words[1]).replace("{1}", words[2]);
+    return Batch.fault(
+        trace.site().exception(), message, trace.frames().toArray(StackTraceElement[]::new));
+  }
+
+  /**
+   * Gives the compiler's messages, or the program's results. The sanitizer's reports go to a file.
+   */
+  private String run(String... command) throws IOException, InterruptedException {
+    Process process =
+        new ProcessBuilder(command)
+            .directory(batch.folder.toFile())
+            .redirectErrorStream(command.length > 1)
+            .redirectError(batch.folder.resolve("errors").toFile())
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    process.waitFor();
+    return output;
+  }
+}

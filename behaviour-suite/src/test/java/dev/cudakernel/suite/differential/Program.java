@@ -1,0 +1,74 @@
+package dev.cudakernel.suite.differential;
+
+import dev.cudakernel.suite.Inputs;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/** A class whose kernel {@code run} turns each row of four inputs into a long, or faults. */
+record Program(String name, String source, int rows) {
+  static final int ROW = 4;
+
+  /** Every two edge values, and then random ones. */
+  static final long[] INPUTS = inputs();
+
+  private static final int RANDOM_ROWS = 48;
+  private static final String TEMPLATE =
+      """
+      import dev.cudakernel.*;
+      import java.util.function.*;
+
+      public class %s {
+        @CudaKernel
+        public static void run(@Index int row, long[] in, int[] out) {
+          long result = main(in[4 * row], in[4 * row + 1], Double.longBitsToDouble(in[4 * row + 2]), Double.longBitsToDouble(in[4 * row + 3]));
+          out[2 * row] = (int) result;
+          out[2 * row + 1] = (int) (result >> 32);
+        }
+
+      %s}
+      """;
+
+  static Program random(long seed) {
+    return new Program(
+        "Random" + seed,
+        TEMPLATE.formatted("Random" + seed, new StatementGenerator(seed).members()),
+        RANDOM_ROWS);
+  }
+
+  /** One program for each method of the JDK, which it calls on every row. */
+  static List<Program> forJdkMethods() {
+    return IntStream.range(0, JdkMethod.ALL.size())
+        .mapToObj(i -> calling("Jdk" + i, JdkMethod.ALL.get(i)))
+        .toList();
+  }
+
+  private static Program calling(String name, JdkMethod method) {
+    StringJoiner call = new StringJoiner(", ", method.name() + "(", ")");
+    for (int i = 0; i < method.parameters().size(); i++) {
+      Kind kind = method.parameters().get(i);
+      String input =
+          (Kind.INTEGERS.contains(kind) ? List.of("a", "b") : List.of("x", "y")).get(i % 2);
+      call.add(kind == Kind.BOOLEAN ? input + " > 0" : "(" + kind.java + ") " + input);
+    }
+    String main =
+        "  static long main(long a, long b, double x, double y) { return "
+            + method.result().digest(call.toString())
+            + "; }\n";
+    return new Program(name, TEMPLATE.formatted(name, main), Inputs.COUNT);
+  }
+
+  private static long[] inputs() {
+    long[][] columns = {
+      Inputs.longs(0),
+      Inputs.longs(1),
+      Arrays.stream(Inputs.doubles(0)).mapToLong(Double::doubleToLongBits).toArray(),
+      Arrays.stream(Inputs.doubles(1)).mapToLong(Double::doubleToLongBits).toArray()
+    };
+    // A stride that is prime to the count mixes edges and random values from the first rows on.
+    return IntStream.range(0, Inputs.COUNT * ROW)
+        .mapToLong(i -> columns[i % ROW][i / ROW * 1171 % Inputs.COUNT])
+        .toArray();
+  }
+}

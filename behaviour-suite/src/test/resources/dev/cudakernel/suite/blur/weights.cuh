@@ -1,0 +1,5 @@
+#pragma once
+
+struct Weights {
+  float centre, side;
+};

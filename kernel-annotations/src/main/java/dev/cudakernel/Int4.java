@@ -1,0 +1,45 @@
+package dev.cudakernel;
+
+import dev.cudakernel.Intrinsic.Effect;
+import dev.cudakernel.Intrinsic.Indexed;
+
+/**
+ * Four ints that move in one 16-byte access if their address is a multiple of 16, and one by one if
+ * it is not. Slices and shared arrays start at such an address.
+ *
+ * @param x the first
+ * @param y the second
+ * @param z the third
+ * @param w the fourth
+ */
+public record Int4(int x, int y, int z, int w) {
+  /** The elements from {@code index} on. */
+  @Intrinsic(
+      value =
+"""
+auto* at = $0 + $1;
+if ((unsigned long long) at % 16 != 0) return {at[0], at[1], at[2], at[3]};
+int4 v = *(int4*) at;
+return {v.x, v.y, v.z, v.w};
+""",
+      effect = Effect.MEMORY)
+  public static Int4 load(@Indexed(count = 4, writes = false) int[] array, int index) {
+    return new Int4(array[index], array[index + 1], array[index + 2], array[index + 3]);
+  }
+
+  /** Writes the elements from {@code index} on. */
+  @Intrinsic(
+      value =
+"""
+auto* at = $0 + $1;
+if ((unsigned long long) at % 16 == 0) *(int4*) at = {$2.x, $2.y, $2.z, $2.w};
+else at[0] = $2.x, at[1] = $2.y, at[2] = $2.z, at[3] = $2.w;
+""",
+      effect = Effect.MEMORY)
+  public static void store(@Indexed(count = 4, reads = false) int[] array, int index, Int4 value) {
+    array[index] = value.x;
+    array[index + 1] = value.y;
+    array[index + 2] = value.z;
+    array[index + 3] = value.w;
+  }
+}

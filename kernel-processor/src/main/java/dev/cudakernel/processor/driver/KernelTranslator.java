@@ -1,0 +1,182 @@
+package dev.cudakernel.processor.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.source.util.Trees;
+import dev.cudakernel.processor.analysis.Facts;
+import dev.cudakernel.processor.check.DeclarationRules;
+import dev.cudakernel.processor.check.LocalArrayRules;
+import dev.cudakernel.processor.check.ProgramRules;
+import dev.cudakernel.processor.diagnostic.Finding;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.export.FunctionFormat;
+import dev.cudakernel.processor.foreign.Includes;
+import dev.cudakernel.processor.front.Javac;
+import dev.cudakernel.processor.front.SourceMethods;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.Variable;
+import dev.cudakernel.processor.link.Body;
+import dev.cudakernel.processor.link.Constants;
+import dev.cudakernel.processor.link.Linked;
+import dev.cudakernel.processor.link.Linker;
+import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.model.SignatureType;
+import dev.cudakernel.processor.model.Specialization;
+import dev.cudakernel.processor.model.TypeNames;
+import dev.cudakernel.processor.optimize.Optimizer;
+import dev.cudakernel.processor.optimize.ReturnedArrays;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Takes kernels and device functions from their declarations to CUDA C and to stored bodies. */
+final class KernelTranslator {
+  private final ProcessingEnvironment environment;
+  private final Javac javac;
+  private final Reporter reporter;
+  private final ClassPathFiles files;
+  private final SourceMethods methods;
+  private final Library library;
+  private final Constants constants;
+
+  KernelTranslator(ProcessingEnvironment environment, Trees trees, Reporter reporter) {
+    this.environment = environment;
+    this.javac = new Javac(trees, environment);
+    this.reporter = reporter;
+    this.files = new ClassPathFiles(environment, reporter);
+    this.methods = new SourceMethods(javac);
+    this.library = new Library(methods, files);
+    this.constants = new Constants(library);
+  }
+
+  private DeclarationRules rules() {
+    return new DeclarationRules(environment.getTypeUtils(), reporter::error);
+  }
+
+  /** Checks a shared signature, and stores device functions, if the type has either. */
+  void finish(TypeElement type) {
+    SignatureType.of(type).ifPresent(rules()::check);
+    List<Function> exported =
+        new Exports(methods, library, finding -> reporter.error(finding, javac, type)).gather(type);
+    if (!exported.isEmpty()) {
+      files.write(
+          type,
+          Library.fileName(TypeNames.of(environment).binaryName(type)),
+          FunctionFormat.write(exported).getBytes(UTF_8));
+    }
+  }
+
+  /** One result for each record of a generic kernel, and none for a kernel with an error. */
+  List<TranslatedKernel> translate(KernelMethod kernel) {
+    if (!rules().check(kernel)) {
+      return List.of();
+    }
+    if (!kernel.hasBody()) {
+      return fromCudaC(kernel).stream().toList();
+    }
+    return kernel.isGeneric()
+        ? kernel.specializations().stream()
+            .flatMap(record -> fromJava(kernel, record).stream())
+            .toList()
+        : fromJava(kernel, null).stream().toList();
+  }
+
+  private List<Variable> parameters(KernelMethod kernel, @Nullable Specialization record) {
+    List<Variable> parameters = new ArrayList<>();
+    for (VariableElement parameter : kernel.method().getParameters()) {
+      TypeMirror type =
+          record == null
+              ? parameter.asType()
+              : record.apply(parameter.asType(), environment.getTypeUtils());
+      parameters.add(
+          new Variable(
+              parameters.size(),
+              parameter.getSimpleName().toString(),
+              javac.typeOf(type).orElseThrow()));
+    }
+    return parameters;
+  }
+
+  private Optional<TranslatedKernel> fromJava(
+      KernelMethod kernel, @Nullable Specialization record) {
+    Body body = library.find(methods.register(kernel.method())).orElseThrow();
+    Linked linked =
+        Linker.link(
+            body,
+            parameters(kernel, record).stream().map(Variable::type).toList(),
+            kernel.options(),
+            library,
+            constants);
+    List<Finding> findings = new ArrayList<>(linked.findings());
+    findings.addAll(ProgramRules.check(linked));
+    if (findings.isEmpty() && linked.complete()) {
+      linked = linked.withProgram(ReturnedArrays.move(linked.program()));
+      findings.addAll(LocalArrayRules.check(linked));
+    }
+    findings.forEach(finding -> reporter.error(finding, javac, kernel.method()));
+    if (!findings.isEmpty() || !linked.complete()) {
+      return Optional.empty();
+    }
+    Program program = Optimizer.run(linked.program());
+    Facts facts = Facts.of(program);
+    if (!facts.faults().fit()) {
+      String text =
+          "kernel '"
+              + kernel.name()
+              + "' has over 2 billion checks once its helpers are inlined, or asserts in over 64"
+              + " classes";
+      reporter.error(kernel.method(), Finding.of(Problem.TOO_LARGE, null, text));
+      return Optional.empty();
+    }
+    return Optional.of(TranslatedKernel.ofJava(kernel, record, program, facts, linked.inputs()));
+  }
+
+  private Optional<TranslatedKernel> fromCudaC(KernelMethod kernel) {
+    String name = kernel.annotation().source();
+    String folder =
+        environment
+                .getElementUtils()
+                .getPackageOf(kernel.owner())
+                .getQualifiedName()
+                .toString()
+                .replace('.', '/')
+            + "/";
+    Optional<Path> javaFile = javac.fileOf(kernel.owner());
+    Includes includes =
+        new Includes(
+            path -> {
+              Path beside =
+                  javaFile
+                      .map(file -> file.resolveSibling(path))
+                      .filter(Files::isRegularFile)
+                      .orElse(null);
+              return beside != null
+                  ? Optional.of(Files.readAllBytes(beside))
+                  : files.read(Includes.sibling(folder, path));
+            });
+    String problem = "is neither beside the Java file nor among the resources of its package";
+    try {
+      Optional<String> text = includes.join(Includes.sibling("", name));
+      if (text.isPresent()) {
+        List<String> resources =
+            includes.used().stream().map(path -> Includes.sibling(folder, path)).toList();
+        return Optional.of(
+            TranslatedKernel.ofCudaC(kernel, parameters(kernel, null), text.get(), resources));
+      }
+    } catch (IOException | java.nio.file.InvalidPathException e) {
+      problem = "cannot be read: " + e;
+    }
+    reporter.error(
+        kernel.method(), Finding.of(Problem.CUDA_SOURCE, null, "'" + name + "' " + problem));
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.cudakernel.processor.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.processor.diagnostic.Finding;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.export.FunctionFormat;
+import dev.cudakernel.processor.front.SourceMethods;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.link.Bodies;
+import dev.cudakernel.processor.link.Body;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every function that a kernel can reach: those with source, and those stored in jars. */
+final class Library implements Bodies {
+  private final SourceMethods source;
+  private final ClassPathFiles files;
+  private final Map<MethodId, Body> stored = new HashMap<>();
+  private final Map<String, Optional<Finding>> opened = new HashMap<>();
+
+  Library(SourceMethods source, ClassPathFiles files) {
+    this.source = source;
+    this.files = files;
+  }
+
+  /** The name of the file that holds a class's device functions. */
+  static String fileName(String binaryName) {
+    return KernelFiles.of(binaryName.substring(binaryName.lastIndexOf('.') + 1), "device").stem();
+  }
+
+  @Override
+  public Optional<Body> find(MethodId id) {
+    return source.find(id).or(() -> id.isInJdk() ? Optional.empty() : findStored(id));
+  }
+
+  private Optional<Body> findStored(MethodId id) {
+    Optional<Finding> problem = opened.computeIfAbsent(id.owner(), this::open);
+    if (problem.isPresent()) {
+      Function nothing =
+          new Function(id, new Location("", 0, 0), List.of(), Scalar.VOID, List.of());
+      return Optional.of(new Body(nothing, List.of(problem.get()), false));
+    }
+    return Optional.ofNullable(stored.get(id));
+  }
+
+  private Optional<Finding> open(String owner) {
+    String folder = owner.substring(0, owner.lastIndexOf('.') + 1).replace('.', '/');
+    try {
+      for (Function function :
+          files
+              .read(folder + fileName(owner))
+              .map(bytes -> FunctionFormat.read(new String(bytes, UTF_8)))
+              .orElse(List.of())) {
+        // A class's own file is newer than the copy that another class's file may hold.
+        if (function.id().owner().equals(owner) || !stored.containsKey(function.id())) {
+          stored.put(function.id(), new Body(function, List.of(), true));
+        }
+      }
+      return Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.of(
+          Finding.of(Problem.STORED_FORMAT, null, owner, String.valueOf(e.getMessage())));
+    }
+  }
+
+  @Override
+  public Optional<MethodId> implementation(String type, MethodId called) {
+    return source.implementation(type, called);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.cudakernel.processor.front;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.source.tree.MethodTree;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Variable;
+import dev.cudakernel.processor.link.Body;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.VariableElement;
+
+/** Lowers a member of a class, of whichever kind, to a function. */
+final class Definitions {
+  private Definitions() {}
+
+  static Body lower(MethodLowering in) {
+    List<Stmt> body = in.out.nested(() -> in.attempt(() -> lowerMember(in)));
+    return in.finish(in.tree(), body);
+  }
+
+  private static void lowerMember(MethodLowering in) {
+    if (in.origin instanceof VariableElement field) {
+      new StaticFields(in, field).lower();
+    } else if (in.tree() instanceof MethodTree tree) {
+      lowerMethod(in, (ExecutableElement) in.origin, tree);
+    } else {
+      ImplicitMembers.lower(in, (ExecutableElement) in.origin);
+    }
+  }
+
+  private static void lowerMethod(MethodLowering in, ExecutableElement method, MethodTree tree) {
+    Element owner = requireNonNull(method.getEnclosingElement());
+    if (Calls.hasReceiver(method)) {
+      if (owner.getKind() == ElementKind.ENUM && !owner.getModifiers().contains(Modifier.FINAL)) {
+        throw in.refuse(
+            tree, Problem.UNSUPPORTED, "a method of an enum whose constants have bodies");
+      }
+      Variable self = in.out.variable("self", in.typeOf(owner.asType(), tree));
+      in.parameters.add(self);
+      in.scope.defineSelf(() -> Optional.of(new Expr.Read(self)));
+    }
+    if (tree.getBody() == null) {
+      throw in.refuse(tree, Problem.UNSUPPORTED, in.id + ", which has no body,");
+    }
+    if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
+      throw in.refuse(tree, Problem.SYNCHRONIZED);
+    }
+    in.declareParameters(tree.getParameters());
+    if (method.getKind() == ElementKind.CONSTRUCTOR) {
+      new Constructors(in, tree).lower();
+    } else {
+      in.result = in.typeOf(method.getReturnType(), tree);
+      in.statements.lowerAll(tree.getBody().getStatements());
+    }
+  }
+}

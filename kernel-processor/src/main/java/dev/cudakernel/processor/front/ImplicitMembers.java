@@ -1,0 +1,123 @@
+package dev.cudakernel.processor.front;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import dev.cudakernel.Gpu;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.BinaryOp;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Exprs;
+import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.StructType;
+import dev.cudakernel.processor.ir.Type;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.RecordComponentElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import org.jspecify.annotations.Nullable;
+
+/** The members that a record or an enum has without their being written. */
+final class ImplicitMembers {
+  private ImplicitMembers() {}
+
+  /** The value of a call of an implicit accessor or constructor, or null if it is neither. */
+  static @Nullable Expr inline(
+      MethodLowering in, ExecutableElement method, List<Expr> values, Type result) {
+    TypeElement owner = (TypeElement) requireNonNull(method.getEnclosingElement());
+    // Only the source tells whether a member was written, but our own records are known.
+    boolean ours =
+        in.javac
+            .names
+            .binaryName(owner)
+            .equals(Gpu.class.getPackageName() + "." + owner.getSimpleName());
+    if (owner.getKind() != ElementKind.RECORD || !(ours || in.methods.hasSource(owner))) {
+      return null;
+    }
+    Optional<MethodTree> tree = in.methods.pathOf(method).map(path -> (MethodTree) path.getLeaf());
+    if (method.getKind() == ElementKind.CONSTRUCTOR) {
+      boolean empty =
+          tree.stream()
+              .flatMap(t -> t.getBody().getStatements().stream())
+              .allMatch(s -> Constructors.calls(s, "super"));
+      return empty ? new Expr.Construct((StructType) result, values) : null;
+    }
+    int index =
+        owner.getRecordComponents().stream()
+            .map(RecordComponentElement::getAccessor)
+            .toList()
+            .indexOf(method);
+    return index < 0 || tree.isPresent() ? null : new Expr.Field(values.get(0), index, result);
+  }
+
+  /**
+   * The body of a member that has no tree. It is reached through an interface, or from another jar.
+   */
+  static void lower(MethodLowering in, ExecutableElement method) {
+    Tree where = in.tree();
+    Location at = in.at(where);
+    StructType type =
+        (StructType) in.typeOf(requireNonNull(method.getEnclosingElement()).asType(), where);
+    in.result = in.typeOf(method.getReturnType(), where);
+    Expr self = parameter(in, "self", type);
+    Expr value = inline(in, method, List.of(self), in.result);
+    if (value == null && !method.getSimpleName().contentEquals("equals")) {
+      throw in.refuse(where, Problem.UNSUPPORTED, in.id);
+    }
+    in.out.add(
+        new Stmt.Return(
+            at, value != null ? value : equal(in, type, self, parameter(in, "other", type))));
+  }
+
+  private static Expr parameter(MethodLowering in, String name, Type type) {
+    Variable variable = in.out.variable(name, type);
+    in.parameters.add(variable);
+    return new Expr.Read(variable);
+  }
+
+  /** As Record.equals defines it: floats by their bits, and other values by their own equals. */
+  private static Expr equal(MethodLowering in, StructType type, Expr self, Expr other) {
+    Location at = in.at(in.tree());
+    for (int i = 0; i < type.fields().size(); i++) {
+      Type field = type.fields().get(i).type();
+      Expr same = same(in, new Expr.Field(self, i, field), new Expr.Field(other, i, field));
+      in.out.add(
+          new Stmt.If(
+              at, Exprs.not(same), List.of(new Stmt.Return(at, Expr.Constant.FALSE)), List.of()));
+    }
+    return Expr.Constant.TRUE;
+  }
+
+  private static Expr same(MethodLowering in, Expr a, Expr b) {
+    if (a.type() instanceof ArrayType) {
+      throw in.refuse(in.tree(), Problem.REFERENCE_COMPARISON, in.id + " on an array");
+    }
+    if (!(a.type() instanceof Scalar scalar)) {
+      return callOf(in, "java.lang.Object", "equals", a, b, Scalar.BOOLEAN);
+    }
+    String box = scalar == Scalar.FLOAT ? "java.lang.Float" : "java.lang.Double";
+    return scalar.isFloating()
+        ? Exprs.binary(
+            BinaryOp.EQUAL, callOf(in, box, "compare", a, b, Scalar.INT), Expr.Constant.of(0))
+        : Exprs.binary(BinaryOp.EQUAL, a, b);
+  }
+
+  private static Expr callOf(
+      MethodLowering in, String owner, String name, Expr a, Expr b, Type result) {
+    ExecutableElement method =
+        ElementFilter.methodsIn(in.javac.types.element(owner).orElseThrow().getEnclosedElements())
+            .stream()
+            .filter(candidate -> candidate.getSimpleName().contentEquals(name))
+            .findFirst()
+            .orElseThrow();
+    return requireNonNull(in.calls.call(in.tree(), method, List.of(a, b), result, true));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.cudakernel.processor.front;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.NativeCode;
+import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Type;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lowers calls of intrinsics and of the JDK's methods, with their checks. */
+final class NativeCalls {
+  private final MethodLowering in;
+
+  NativeCalls(MethodLowering in) {
+    this.in = in;
+  }
+
+  Expr callJdk(
+      Location at,
+      MethodId id,
+      JdkMethods.Translation translation,
+      List<Expr> values,
+      Type result) {
+    List<Expr> arguments = new ArrayList<>(values);
+    List<Type> types = arguments.stream().map(Expr::type).toList();
+    if (translation.divides()) {
+      arguments.set(1, in.operators.nonZero(at, arguments.get(1)));
+    }
+    JdkMethods.Guard guard = translation.guard();
+    if (guard != null) {
+      arguments.replaceAll(argument -> in.out.reusable(at, "operand", argument));
+      Expr fails =
+          new Expr.Apply(
+              at,
+              JdkMethods.code(id, guard.condition(), types, Scalar.BOOLEAN),
+              List.copyOf(arguments));
+      in.out.add(new Stmt.Fault(at, fails, guard.thrown(), List.of(), true));
+    }
+    return requireNonNull(
+        invoke(at, JdkMethods.code(id, translation.template(), types, result), arguments, true));
+  }
+
+  @Nullable Expr invoke(Location at, NativeCode code, List<Expr> operands, boolean wanted) {
+    List<Expr> arguments = new ArrayList<>(operands);
+    for (NativeCode.ArrayUse use : code.arrays()) {
+      if (use.count() > 0) {
+        int position = use.position();
+        Expr.Load first =
+            in.expressions.checked(
+                at, arguments.get(position), arguments.get(position + 1), use.count());
+        arguments.set(position, first.array());
+        arguments.set(position + 1, first.index());
+      }
+    }
+    for (int i = 0; i < arguments.size() && !code.isFunctionBody(); i++) {
+      if (code.usesOf(i) > 1) {
+        arguments.set(i, in.out.reusable(at, "operand", arguments.get(i)));
+      }
+    }
+    if (code.isPure() && wanted) {
+      return new Expr.Apply(at, code, arguments);
+    }
+    Variable result = wanted ? in.out.variable(code.id().name(), code.result()) : null;
+    in.out.add(new Stmt.Invoke(at, result, code, arguments));
+    return result == null ? null : new Expr.Read(result);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.cudakernel.processor.front;
+
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
+import dev.cudakernel.Gpu;
+import dev.cudakernel.Intrinsic;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.CText;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.NativeCode;
+import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a call of {@link Gpu#printf}, and lowers it to CUDA's printf. */
+final class Printf {
+  private static final Pattern PIECE = Pattern.compile("(?s)[^%]+|%([-+ 0]*)(\\d*)(\\.\\d+)?(.?)");
+
+  /** CUDA's own limit. */
+  private static final int MAX_ARGUMENTS = 32;
+
+  private final MethodLowering in;
+  private final ExpressionTree formatTree;
+  private final List<Expr> values;
+  private final StringBuilder format = new StringBuilder();
+  private final StringBuilder arguments = new StringBuilder();
+  private int next;
+
+  private Printf(MethodLowering in, ExpressionTree formatTree, List<Expr> values) {
+    this.in = in;
+    this.formatTree = formatTree;
+    this.values = values;
+  }
+
+  static void lower(MethodLowering in, MethodInvocationTree call) {
+    List<? extends ExpressionTree> trees = call.getArguments();
+    Text text = Text.of(in, trees.get(0));
+    List<Expr> values =
+        in.out.inOrder(
+            in.at(call),
+            trees.stream()
+                .skip(1)
+                .<Supplier<Expr>>map(t -> () -> in.expressions.lower(t))
+                .toList());
+    Printf printf = new Printf(in, trees.get(0), values);
+    if (!text.values().isEmpty()) {
+      throw printf.refuse("is not a constant");
+    }
+    printf.translate(text.pieces().get(0));
+    NativeCode code =
+        new NativeCode(
+            in.javac.idOf(in.methodOf(call.getMethodSelect())),
+            "printf(" + CText.quote(printf.format.toString()) + printf.arguments + ")",
+            values.stream().map(Expr::type).toList(),
+            Scalar.VOID,
+            Intrinsic.Effect.MEMORY,
+            List.of());
+    in.out.add(new Stmt.Invoke(in.at(call), null, code, values));
+  }
+
+  private void translate(String source) {
+    Matcher piece = PIECE.matcher(source);
+    while (piece.find()) {
+      if (piece.group(4) == null || piece.group().equals("%%")) {
+        format.append(piece.group());
+      } else if (piece.group().equals("%n")) {
+        format.append('\n');
+      } else {
+        convert(piece);
+      }
+    }
+    if (next != values.size()) {
+      throw refuse("uses " + next + " of its " + values.size() + " arguments");
+    }
+    if (values.size() > MAX_ARGUMENTS) {
+      throw refuse("has more than " + MAX_ARGUMENTS + " arguments");
+    }
+  }
+
+  private void convert(Matcher piece) {
+    if (next == values.size()) {
+      throw refuse("has no argument for " + piece.group());
+    }
+    Type type = values.get(next).type();
+    String slot = "$" + next++;
+    String conversion = piece.group(4);
+    if (conversion.equals("s") && piece.group(3) == null) {
+      conversion = type == Scalar.BOOLEAN ? "b" : type == Scalar.CHAR ? "c" : "d";
+    }
+    String argument = type instanceof Scalar scalar ? argument(conversion, scalar, slot) : null;
+    if (argument == null || !isAcceptedByJava(piece.group(), (Scalar) type)) {
+      throw refuse("cannot print a " + type + " with " + piece.group());
+    }
+    format
+        .append('%')
+        .append(piece.group(1))
+        .append(piece.group(2))
+        .append(Objects.toString(piece.group(3), ""));
+    format.append(
+        conversion.equals("b")
+            ? "s"
+            : "dxXo".contains(conversion) ? "ll" + conversion : conversion);
+    arguments.append(", ").append(argument);
+  }
+
+  private static @Nullable String argument(String conversion, Scalar type, String slot) {
+    boolean integer = Set.of(Scalar.BYTE, Scalar.SHORT, Scalar.INT, Scalar.LONG).contains(type);
+    return switch (conversion) {
+      case "d" -> integer ? "(long long) " + slot : null;
+      // Java prints the bits of the argument's own type.
+      case "x", "X", "o" ->
+          integer
+              ? "(long long) "
+                  + slot
+                  + " & (~0ULL >> "
+                  + (Long.SIZE - Byte.SIZE * type.size())
+                  + ")"
+              : null;
+      case "f", "e", "E" -> type.isFloating() ? "(double) " + slot : null;
+      case "c" -> type == Scalar.CHAR ? "(int) " + slot : null;
+      case "b" -> type == Scalar.BOOLEAN ? slot + " ? \"true\" : \"false\"" : null;
+      default -> null;
+    };
+  }
+
+  /** Java's formatter has rules of its own for flags, and the CPU device runs it. */
+  private static boolean isAcceptedByJava(String specifier, Scalar type) {
+    Object sample =
+        type == Scalar.BOOLEAN
+            ? (Object) true
+            : type == Scalar.CHAR ? (Object) 'a' : type.isFloating() ? (Object) 1.0 : (Object) 1;
+    try {
+      return !String.format(Locale.ROOT, specifier, sample).isEmpty();
+    } catch (java.util.IllegalFormatException e) {
+      return false;
+    }
+  }
+
+  private Refusal refuse(String reason) {
+    return in.refuse(formatTree, Problem.PRINTF, reason);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.cudakernel.processor.ir;
+
+import static java.util.stream.Collectors.joining;
+
+/** How a concrete type lies in memory. The runtime lays records out by the same rules: C's. */
+public final class Layout {
+  private static final int POINTER_BYTES = 8;
+
+  private Layout() {}
+
+  public static long size(Type type) {
+    if (type instanceof RowType row) {
+      return saturatedProduct(size(row.element()), row.length());
+    }
+    if (type instanceof StructType struct) {
+      long end = 0;
+      for (StructType.Field field : struct.fields()) {
+        end = roundUp(end, alignment(field.type())) + size(field.type());
+      }
+      return Math.max(1, roundUp(end, alignment(struct)));
+    }
+    return type instanceof Scalar scalar ? scalar.size() : 2 * POINTER_BYTES;
+  }
+
+  /** C has no empty arrays, and no limit of ours is near the cap. */
+  private static long saturatedProduct(long size, int count) {
+    return Math.min(Integer.MAX_VALUE, size * Math.max(1, count));
+  }
+
+  public static int alignment(Type type) {
+    if (type instanceof RowType row) {
+      return alignment(row.element());
+    }
+    if (type instanceof StructType struct) {
+      return struct.fields().stream().mapToInt(field -> alignment(field.type())).max().orElse(1);
+    }
+    return type instanceof Scalar scalar ? scalar.size() : POINTER_BYTES;
+  }
+
+  public static long roundUp(long offset, int alignment) {
+    return (offset + alignment - 1) / alignment * alignment;
+  }
+
+  /** As a descriptor spells an argument's type. It names no class, so shading leaves it true. */
+  public static String describe(Type type) {
+    if (type instanceof StructType struct) {
+      return struct.constants() != null
+          ? "(" + String.join("|", struct.constants()) + ")"
+          : struct.fields().stream()
+              .map(f -> f.name() + ":" + describe(f.type()))
+              .collect(joining(",", "{", "}"));
+    }
+    return type instanceof ArrayType array ? describe(array.element()) + "[]" : type.toString();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.cudakernel.processor.ir;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value made of fields: a record or an immutable class, an enum, or a lambda with its captures.
+ *
+ * @param name the binary name of its class; for a lambda, of its interface
+ * @param constants an enum's, whose one field is its ordinal; otherwise null
+ * @param body a lambda's, which takes the lambda itself first; otherwise null
+ */
+public record StructType(
+    String name, List<Field> fields, @Nullable List<String> constants, @Nullable MethodId body)
+    implements Type {
+
+  /** One field. */
+  public record Field(String name, Type type) {}
+
+  public StructType withFieldTypes(List<Type> types) {
+    return new StructType(
+        name,
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> new Field(fields.get(i).name, types.get(i)))
+            .toList(),
+        constants,
+        body);
+  }
+
+  @Override
+  public boolean isConcrete() {
+    return fields.stream().allMatch(field -> field.type.isConcrete());
+  }
+
+  @Override
+  public boolean holdsArray() {
+    return fields.stream().anyMatch(field -> field.type.holdsArray());
+  }
+
+  public String simpleName() {
+    return name.substring(name.lastIndexOf('.') + 1).replace('$', '.');
+  }
+
+  @Override
+  public String toString() {
+    return body == null ? simpleName() : "a lambda of " + simpleName();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.cudakernel.processor.link;
+
+import dev.cudakernel.processor.diagnostic.Finding;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.KernelOptions;
+import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The values of static final fields, found by running their initialisers at compile time. */
+public final class Constants {
+  private static final KernelOptions PLAIN = new KernelOptions(0, List.of(), true, false);
+
+  /** A field's value, or the reason why it has none. Both are null after an error of javac's. */
+  private record Known(@Nullable Expr value, @Nullable Finding reason, Set<MethodId> inputs) {}
+
+  private final Bodies bodies;
+  private final Map<MethodId, Known> known = new HashMap<>();
+  private final Map<MethodId, List<Expr>> tables = new HashMap<>();
+  private final Deque<Function> running = new ArrayDeque<>();
+
+  public Constants(Bodies bodies) {
+    this.bodies = bodies;
+  }
+
+  Map<MethodId, List<Expr>> tables() {
+    return tables;
+  }
+
+  Expr valueOf(Expr.StaticValue field, Body initializer, Set<MethodId> inputs) {
+    MethodId id = field.initializer();
+    if (initializer.complete() && isTooEarlyFor(initializer.function())) {
+      throw Unlinkable.of(
+          Problem.NON_CONSTANT_FIELD,
+          field.at(),
+          id.name(),
+          "it is read before its class has finished it");
+    }
+    Known result = known.get(id);
+    if (result == null) {
+      running.push(initializer.function());
+      try {
+        result = evaluate(initializer, field.at());
+      } finally {
+        running.pop();
+      }
+      known.put(id, result);
+    }
+    inputs.addAll(result.inputs);
+    Finding reason = result.reason;
+    if (result.value != null) {
+      return result.value;
+    }
+    if (reason == null
+        || reason.problem() == Problem.MUTABLE_TABLE
+        || reason.problem() == Problem.JAGGED_ARRAY) {
+      throw new Unlinkable(reason);
+    }
+    throw Unlinkable.of(Problem.NON_CONSTANT_FIELD, field.at(), id.name(), reason.message());
+  }
+
+  /**
+   * JLS 12.4.2: a class's initialisers run in order, and each sees zeros in the fields after it.
+   */
+  private boolean isTooEarlyFor(Function needed) {
+    int ready = needed.body().get(needed.body().size() - 1).at().offset();
+    return running.stream()
+        .anyMatch(
+            reader ->
+                reader.id().owner().equals(needed.id().owner()) && reader.at().offset() <= ready);
+  }
+
+  private Known evaluate(Body initializer, Location use) {
+    if (!initializer.complete()) {
+      return new Known(null, initializer.findings().stream().findFirst().orElse(null), Set.of());
+    }
+    Linked linked = Linker.link(initializer, List.of(), PLAIN, bodies, this);
+    if (!linked.complete()) {
+      return new Known(null, linked.findings().stream().findFirst().orElse(null), Set.of());
+    }
+    try {
+      Object value = new Interpreter(linked.program()).run();
+      return new Known(
+          literal(initializer.function().id(), value, linked.program().kernel().result()),
+          null,
+          linked.inputs());
+    } catch (Interpreter.Stuck e) {
+      return new Known(
+          null,
+          new Finding(Problem.NON_CONSTANT_FIELD, String.valueOf(e.getMessage()), use, List.of()),
+          Set.of());
+    }
+  }
+
+  private Expr literal(MethodId field, Object value, Type type) {
+    if (type instanceof ArrayType array) {
+      List<Expr> elements = new ArrayList<>();
+      flatten(value, elements);
+      tables.put(field, elements);
+      return new Expr.Table(field, array, ((Object[]) value).length);
+    }
+    if (type.holdsArray()) {
+      throw new Interpreter.Stuck("it holds an array, which could change");
+    }
+    return (Expr) value;
+  }
+
+  private static void flatten(@Nullable Object value, List<Expr> elements) {
+    if (value instanceof Object[] array) {
+      Arrays.stream(array).forEach(element -> flatten(element, elements));
+    } else if (value instanceof Expr element) {
+      elements.add(element);
+    } else {
+      throw new Interpreter.Stuck("an element of it is null");
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.cudakernel.processor.link;
+
+import dev.cudakernel.FloatMath;
+import dev.cudakernel.LongMath;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Expr.Constant;
+import dev.cudakernel.processor.ir.Exprs;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.NativeCode;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Runs the JDK's methods and our own pure intrinsics on constants, in the compiler's JVM. */
+final class JavaBodies {
+  private static final Set<String> OURS =
+      Set.of(FloatMath.class.getName(), LongMath.class.getName());
+
+  private JavaBodies() {}
+
+  static Expr call(NativeCode code, List<Object> arguments) {
+    MethodId id = code.id();
+    if (!id.isInJdk() && !OURS.contains(id.owner())) {
+      throw new Interpreter.Stuck(id + " cannot be run at compile time");
+    }
+    Object[] values = arguments.stream().map(argument -> box((Constant) argument)).toArray();
+    Class<?>[] types =
+        MethodType.methodType(
+                void.class, Arrays.stream(values).<Class<?>>map(Object::getClass).toList())
+            .unwrap()
+            .parameterArray();
+    try {
+      return Exprs.convert(
+          Exprs.constant(
+              Class.forName(id.owner()).getMethod(id.name(), types).invoke(null, values)),
+          code.result());
+    } catch (InvocationTargetException e) {
+      throw new Interpreter.Stuck(id + " throws " + e.getCause());
+    } catch (ReflectiveOperationException e) {
+      throw new Interpreter.Stuck("the compiler's own JDK lacks " + id);
+    }
+  }
+
+  private static Object box(Constant constant) {
+    return switch (constant.type()) {
+      case BYTE -> (Object) (byte) constant.asLong();
+      case SHORT -> (Object) (short) constant.asLong();
+      case CHAR -> (Object) (char) constant.asLong();
+      case INT -> (Object) (int) constant.asLong();
+      case FLOAT -> (Object) (float) constant.asDouble();
+      default -> constant.value();
+    };
+  }
+}

@@ -1,0 +1,14 @@
+package dev.cudakernel.runtime.internal.backend;
+
+import dev.cudakernel.runtime.internal.memory.ElementType;
+
+/** A record or an enum constant that is an argument, with its bytes on a device. */
+@SuppressWarnings("ArrayRecordComponent")
+public record Value(Object object, ElementType<?> type, byte[] bytes) {
+  public static Value of(Object object) {
+    Class<?> declared =
+        object instanceof Enum<?> constant ? constant.getDeclaringClass() : object.getClass();
+    ElementType<?> type = ElementType.of(declared.arrayType());
+    return new Value(object, type, type.encode(object));
+  }
+}

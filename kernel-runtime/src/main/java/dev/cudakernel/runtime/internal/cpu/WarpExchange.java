@@ -1,0 +1,68 @@
+package dev.cudakernel.runtime.internal.cpu;
+
+import dev.cudakernel.internal.Lanes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Where the lanes of one warp meet. Lanes with different masks meet apart. */
+final class WarpExchange {
+  static final int LANES = 32;
+
+  private static final class Round {
+    final long[] values = new long[LANES];
+    int arrived;
+    boolean over;
+  }
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition ended = lock.newCondition();
+  private final Map<Integer, Round> roundsByMask = new HashMap<>();
+  private int alive;
+
+  WarpExchange(int lanes) {
+    alive = (int) ((1L << lanes) - 1);
+  }
+
+  Lanes exchange(int lane, int mask, long value) {
+    if ((mask >>> lane & 1) == 0) {
+      throw new IllegalArgumentException(
+          "Lane "
+              + lane
+              + " is not in its own mask, 0x"
+              + Integer.toHexString(mask)
+              + ". Keep it from making the call.");
+    }
+    lock.lock();
+    try {
+      Round round = roundsByMask.computeIfAbsent(mask, unused -> new Round());
+      round.values[lane] = value;
+      round.arrived |= 1 << lane;
+      endCompleteRounds();
+      while (!round.over) {
+        ended.awaitUninterruptibly();
+      }
+      return new Lanes(round.arrived, round.values);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void leave(int lane) {
+    lock.lock();
+    try {
+      alive &= ~(1 << lane);
+      endCompleteRounds();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void endCompleteRounds() {
+    roundsByMask.forEach((mask, round) -> round.over = round.arrived == (mask & alive));
+    if (roundsByMask.values().removeIf(round -> round.over)) {
+      ended.signalAll();
+    }
+  }
+}

@@ -3,7 +3,7 @@ class Declarations {
   @CudaKernel private static void hidden(int[] out) {} // private-kernel: 'hidden'
   @CudaKernel static int returns(int[] out) { return 1; } // non-void-kernel: returns int
   @CudaKernel static native void bodiless(int[] out); // bodiless-kernel: 'bodiless'
-  @CudaKernel static <T> void generic(T[] out) {} // generic-kernel: 'generic'
+  @CudaKernel static <T> void generic(T[] out) {} // generic-kernel: 'generic' is generic
   @CudaKernel static void twice(int[] out) {}
   @CudaKernel static void twice(float[] out) {} // overloaded-kernel: 'twice'
   @CudaKernel static void text(String name) {} // parameter-type: java.lang.String

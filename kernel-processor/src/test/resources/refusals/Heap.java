@@ -7,16 +7,16 @@ class Heap {
 
   @CudaKernel
   static void run(int[] out, int[] other) {
-    Heap heap = new Heap(); // object: an object of Heap
-    out[0] = new Heap().field; // object: an object of Heap
-    out[0] = new Heap().method(); // object: an object of Heap
+    Heap heap = new Heap(); // object: Heap, whose fields are not all final
+    out[0] = new Heap().field; // object: fields are not all final
+    out[0] = new Heap().method(); // object: Heap, whose fields are not all final
     String name = "n" + out[0]; // string: strings
     Integer boxed = out[0]; // boxing: Integer
     out[1] = boxed + 1;
     int[] none = null; // null: no null
     out[2] = counter; // mutable-static: 'counter'
     counter++; // mutable-static: 'counter'
-    out[3] = NOW; // non-constant-field: 'NOW'
+    out[3] = NOW; // non-constant-field: 'NOW' is not known at compile time: System.nanoTime
     if (out == other) { // reference-comparison: ==
       System.out.println(1); // jdk-method: PrintStream.println
     }

@@ -24,8 +24,8 @@ template <class T> __device__ T div(T a, T b) { return b == -1 ? neg(a) : a / b;
 
 template <class T> __device__ T ushr(T a, int n) { return as_unsigned(a) >> (n & (8 * sizeof a - 1)); }
 
-__device__ inline long long to_long(float a) { return a != a ? 0 : __float2ll_rz(a); }
-__device__ inline long long to_long(double a) { return a != a ? 0 : __double2ll_rz(a); }
+__device__ inline long long to_long(float a) { return isnan(a) ? 0 : __float2ll_rz(a); }
+__device__ inline long long to_long(double a) { return isnan(a) ? 0 : __double2ll_rz(a); }
 
 }  // namespace java
 

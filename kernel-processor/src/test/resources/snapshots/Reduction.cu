@@ -10,7 +10,7 @@ template <class T> struct Array {
 };
 
 struct FaultReport { int faulted, site; long long values[2]; unsigned thread[3], block[3], index[3]; };
-struct FaultSlot { int claimed; FaultReport* report; };
+struct FaultSlot { int claimed; unsigned long long barrier; FaultReport* report; };
 
 // Where a fault is reported. Sites are numbered as if every helper were inlined.
 struct Fault {
@@ -50,11 +50,17 @@ template <class T> __device__ T add(T a, T b) { return as_unsigned(a) + as_unsig
 
 template <class T> __device__ T mul(T a, T b) { return as_unsigned(a) * as_unsigned(b); }
 
+// The storage of an array whose length is constant.
+template <class T, int N> struct Row { T data[N > 0 ? N : 1]; };
+template <class T, int N> __device__ Array<T> view(const Row<T, N>& row) { return {(T*) row.data, N}; }
+
 }  // namespace java
 
 #line 3 "Reduction.java"
 static __device__ __forceinline__ void Reduction_run(java::Fault fault, java::Array<float> in, java::Array<float> total) {
-  __shared__ __align__(16) float partial_storage[256]; java::Array<float> partial = {partial_storage, 256};
+  __shared__ __align__(16) java::Row<float, 256> partial_storage;
+#line 4
+  java::Array<float> partial = java::view(partial_storage);
   int t = (int) threadIdx.x;
   int i = java::add(java::mul((int) blockIdx.x, (int) blockDim.x), t);
   float chosen; if (i < in.length) { java::check(fault, 0, i, in.length); chosen = in[i]; } else { chosen = 0.0f; }

@@ -10,7 +10,7 @@ template <class T> struct Array {
 };
 
 struct FaultReport { int faulted, site; long long values[2]; unsigned thread[3], block[3], index[3]; };
-struct FaultSlot { int claimed; FaultReport* report; };
+struct FaultSlot { int claimed; unsigned long long barrier; FaultReport* report; };
 
 // Where a fault is reported. Sites are numbered as if every helper were inlined.
 struct Fault {

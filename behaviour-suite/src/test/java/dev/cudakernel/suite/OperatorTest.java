@@ -192,4 +192,31 @@ class OperatorTest {
   void constantsFoldAsJavacFoldsThem() {
     Agreement.check(OperatorTest::constants, OperatorTestLauncher::constants);
   }
+
+  /** NVRTC may compare a NaN wrongly when it learns late that its operands are constant. */
+  @CudaKernel
+  static void lateNaN(@Index int i, long[] as, long[] bs, double[] xs, double[] ys, long[] out) {
+    int one = 1;
+    short zero = (short) ((int) as[i] % one);
+    long hash = bs[i];
+    for (int element : new int[4]) {
+      double nan = Float.NaN * zero;
+      double same = Float.NaN * zero;
+      hash =
+          hash * 31
+              + bits(nan)
+              + element
+              + (nan == same ? 1 : 0)
+              + (nan >= same ? 2 : 0)
+              + (nan != nan ? 4 : 0)
+              + (long) nan
+              + bits(Math.min(nan, 1));
+    }
+    out[i * WIDTH] = hash;
+  }
+
+  @Test
+  void aNaNComputedFromConstantsDoesNotEqualItself() {
+    Agreement.check(OperatorTest::lateNaN, OperatorTestLauncher::lateNaN);
+  }
 }

@@ -40,6 +40,8 @@ class DescriptorTest {
         "put(second(a, b), 1);                                          | ,w",
         "(i > 0 ? a : b)[0] = 1;                                        | w,w",
         "int[] c = a, d = a; while (i++ < 9) { c[0] = 1; c = d; d = b; } | w,w",
+        "Runnable copy = () -> b[0] = a[0]; copy.run();                  | r,w",
+        "Atomic.setRelease(b, 0, Atomic.getAcquire(a, 0));              | r,w",
         "Atomic.add(a, 0, 1);                                           | rw,"
       })
   void itKnowsWhatIsReadAndWritten(String body, String uses) {

@@ -66,7 +66,7 @@ class LauncherTest {
         "new BlasLauncher.ScaleArguments(2, ints); | incompatible types",
         "new BlasLauncher.ScaleFunction().launch(range, new BlasLauncher.ShiftArguments(2, x)); |"
             + " incompatible types",
-        "Device.cpu().copyOf(\"text\"); | no suitable method found for copyOf"
+        "Device.cpu().copyOf(new String[1]); | no suitable method found for copyOf"
       })
   void aWrongLaunchDoesNotCompile(String statement, String message) {
     assertThat(Compilations.messages(call(statement).errors()))
@@ -117,5 +117,49 @@ class LauncherTest {
     assertThat(launcher(compilation, "RangeLauncher")).contains("void outer(");
     assertThat(launcher(compilation, "Range_InnerLauncher")).contains("public static void inner(");
     assertThat(Compilations.resource(compilation, "Range.Inner.inner.cu")).isPresent();
+  }
+
+  private static final String GENERIC =
+"""
+class Ops {
+  interface Ring<T> { T times(T other); }
+  record PrimeField(long n) implements Ring<PrimeField> { public PrimeField times(PrimeField o) { return o; } }
+  record Unlisted(int n) implements Ring<Unlisted> { public Unlisted times(Unlisted o) { return o; } }
+  @CudaKernel(specialize = PrimeField.class)
+  static <T extends Ring<T>> void square(@Index int i, T[] a) { a[i] = a[i].times(a[i]); }
+  static void call(Range range, Slice<%s[]> data) {
+    OpsLauncher.SquareFunction.PRIME_FIELD.launch(range, new OpsLauncher.SquareArguments<>(data));
+  }
+}
+""";
+
+  @Test
+  void aGenericKernelTakesOnlyItsListedRecords() {
+    assertThat(launcher(compile(GENERIC.formatted("PrimeField")), "OpsLauncher"))
+        .doesNotContain("void square(");
+    assertThat(Compilations.messages(compile(GENERIC.formatted("Unlisted")).errors()))
+        .singleElement()
+        .asString()
+        .startsWith("8: incompatible types");
+  }
+
+  @Test
+  void kernelsOfOneSignatureShareItsTypes() {
+    String signature =
+        "@CudaSignature public interface Unary { void apply(@Index int i, float[] wait); }";
+    String kernels =
+"""
+class Ops {
+  @CudaKernel(signature = Unary.class) static void negate(@Index int i, float[] a) { a[i] = -a[i]; }
+  @CudaKernel(signature = Unary.class) static void halve(@Index int i, float[] a) { a[i] /= 2; }
+  static void call(boolean which, Slice<float[]> data) {
+    IndexKernelFunction<UnarySignature> op = which ? new OpsLauncher.NegateFunction() : new OpsLauncher.HalveFunction();
+    op.launch(Range.of(1), new UnaryArguments(data));
+    OpsLauncher.halve(Range.of(1), data);
+  }
+}
+""";
+    assertThat(launcher(compile(signature, kernels), "OpsLauncher"))
+        .doesNotContain("NegateArguments");
   }
 }

@@ -70,4 +70,12 @@ class SnapshotTest {
     assertThat(ptx.substring(aliased)).doesNotContain(".nc.");
     assertThat(ptx).contains("mul.rn.f32", "add.rn.f32").doesNotContain("fma.");
   }
+
+  @Test
+  void lambdasGenericsAndSmallArraysCostNothing() throws IOException {
+    String ptx =
+        Compilations.resource(Compilations.compileWithNvrtc(source("Values")), "Values.run.ptx")
+            .orElseThrow();
+    assertThat(ptx).doesNotContain(".local", "call").contains("ld.global.nc.v4.f32");
+  }
 }

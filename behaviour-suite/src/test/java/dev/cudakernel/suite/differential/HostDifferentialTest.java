@@ -82,7 +82,7 @@ class HostDifferentialTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "a != a ? 0 : __double2int_rz(a)         | __double2int_rz(a) | the JVM gives",
+        "isnan(a) ? 0 : __double2int_rz(a)         | __double2int_rz(a) | the JVM gives",
         "as_unsigned(a) + as_unsigned(b)         | a + b              | signed integer overflow"
       })
   void aPlantedBugIsCaught(String right, String wrong, String report) {

@@ -199,6 +199,22 @@ final class ExprWriter {
   }
 
   private Text comparison(Expr.Binary binary, String operator) {
+    Expr left = binary.left();
+    Expr right = binary.right();
+    // Only where both sides could be one NaN. prelude.cu gives the reason.
+    boolean guarded =
+        left.scalar().isFloating()
+            && operator.contains("=")
+            && !(left instanceof Constant || right instanceof Constant)
+            && !unit.program.options().fastMath();
+    if (guarded) {
+      return switch (binary.op()) {
+        case EQUAL -> call("java::eq", left, right);
+        case NOT_EQUAL -> new Text("!" + call("java::eq", left, right).code, Level.PREFIX);
+        case LESS_OR_EQUAL -> call("java::le", left, right);
+        default -> call("java::le", right, left);
+      };
+    }
     return infix(binary, operator, Level.COMPARISON, Level.SUM);
   }
 

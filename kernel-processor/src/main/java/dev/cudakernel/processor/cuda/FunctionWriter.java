@@ -264,16 +264,17 @@ final class FunctionWriter {
 
   private void passes(Stmt.Loop loop, boolean updateIsInHead) {
     boolean braces = jumps.needsGotoToContinue(loop);
+    // Without braces the update is in the body's scope, so the two must not share a name.
     if (braces) {
       out.open("");
-    }
-    body(loop.body());
-    if (braces) {
+      body(loop.body());
       out.close("}");
+    } else {
+      loop.body().forEach(this::write);
     }
     jumps.nextOf(loop.label()).ifPresent(out::line);
     if (!updateIsInHead) {
-      body(loop.update());
+      loop.update().forEach(this::write);
     }
   }
 

@@ -116,6 +116,9 @@ final class Calls {
     boolean open =
         method.getModifiers().contains(Modifier.ABSTRACT)
             || (id.name().equals("equals") && hasReceiver(method));
+    if (ImplicitMembers.isUntranslatable(in, method)) {
+      throw in.refuse(tree, Problem.UNSUPPORTED, id);
+    }
     boolean isArrayMethod =
         in.javac.types.element(id.owner()).isEmpty() && id.name().equals("clone");
     if ((id.isInJdk() || isArrayMethod)

@@ -18,6 +18,8 @@ import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.RecordComponentElement;
@@ -56,6 +58,14 @@ final class ImplicitMembers {
             .toList()
             .indexOf(method);
     return index < 0 || tree.isPresent() ? null : new Expr.Field(values.get(0), index, result);
+  }
+
+  /** Java leaves the results of these two unspecified. */
+  static boolean isUntranslatable(MethodLowering in, ExecutableElement method) {
+    Element owner = requireNonNull(method.getEnclosingElement());
+    return Set.of("hashCode", "toString").contains(method.getSimpleName().toString())
+        && in.methods.hasSource(owner)
+        && in.methods.pathOf(method).isEmpty();
   }
 
   /**

@@ -45,11 +45,17 @@ final class Tidy {
         result.set(result.size() - 1, merged);
       } else if (statement instanceof Stmt.Block block && isNeedless(block)) {
         result.addAll(block.body());
-      } else {
+      } else if (!isUnused(statement)) {
         result.add(statement);
       }
     }
     return result;
+  }
+
+  private boolean isUnused(Stmt statement) {
+    return statement instanceof Stmt.Declare declare
+        && declare.value() == null
+        && !mentions.containsKey(declare.target());
   }
 
   private boolean isNeedless(Stmt.Block block) {

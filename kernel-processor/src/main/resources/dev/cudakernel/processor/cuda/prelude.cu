@@ -94,14 +94,22 @@ template <class T> __device__ T shr(T a, int n) { return a >> (n & (8 * sizeof a
 //: ushr as_unsigned
 template <class T> __device__ T ushr(T a, int n) { return as_unsigned(a) >> (n & (8 * sizeof a - 1)); }
 
+//: eq
+// NVRTC 12 and 13 take a NaN that they have computed from constants to equal itself. isnan is safe.
+template <class T> __device__ bool eq(T a, T b) { return a == b && !isnan(a); }
+
+//: le
+// isnan, because NVRTC may take a NaN that it has computed from constants to equal itself.
+template <class T> __device__ bool le(T a, T b) { return a <= b && !isnan(a); }
+
 //: to_int
 // JLS 5.1.3: casts saturate, as these intrinsics do, and NaN becomes 0.
-__device__ inline int to_int(float a) { return a != a ? 0 : __float2int_rz(a); }
-__device__ inline int to_int(double a) { return a != a ? 0 : __double2int_rz(a); }
+__device__ inline int to_int(float a) { return isnan(a) ? 0 : __float2int_rz(a); }
+__device__ inline int to_int(double a) { return isnan(a) ? 0 : __double2int_rz(a); }
 
 //: to_long
-__device__ inline long long to_long(float a) { return a != a ? 0 : __float2ll_rz(a); }
-__device__ inline long long to_long(double a) { return a != a ? 0 : __double2ll_rz(a); }
+__device__ inline long long to_long(float a) { return isnan(a) ? 0 : __float2ll_rz(a); }
+__device__ inline long long to_long(double a) { return isnan(a) ? 0 : __double2ll_rz(a); }
 
 //: abs neg
 template <class T> __device__ T abs(T a) { return a < 0 ? neg(a) : a; }
@@ -116,11 +124,11 @@ __device__ inline double from_bits(long long a) { return __longlong_as_double(a)
 
 //: min bits from_bits
 // Unlike fmin, a NaN wins, and -0.0 is less than 0.0.
-template <class T> __device__ T min(T a, T b) { return a == b ? from_bits(bits(a) | bits(b)) : a < b || a != a ? a : b; }
+template <class T> __device__ T min(T a, T b) { return a == b ? from_bits(bits(a) | bits(b)) : a < b || isnan(a) ? a : b; }
 
 //: max bits from_bits
 // Unlike fmax, a NaN wins, and 0.0 is greater than -0.0.
-template <class T> __device__ T max(T a, T b) { return a == b ? from_bits(bits(a) & bits(b)) : a > b || a != a ? a : b; }
+template <class T> __device__ T max(T a, T b) { return a == b ? from_bits(bits(a) & bits(b)) : a > b || isnan(a) ? a : b; }
 
 //: round to_int to_long
 // Ties go up. Adding 0.5 first would round twice.
@@ -169,7 +177,7 @@ template <class T> __device__ int compare_unsigned(T a, T b) { return as_unsigne
 //: compare_floats bits
 // A total order: -0.0 comes before 0.0, and NaN after everything.
 template <class T> __device__ int compare_floats(T a, T b) {
-  return a < b ? -1 : a > b ? 1 : a == b ? (bits(a) > bits(b)) - (bits(a) < bits(b)) : (a != a) - (b != b);
+  return a < b ? -1 : a > b ? 1 : a == b ? (bits(a) > bits(b)) - (bits(a) < bits(b)) : isnan(a) - isnan(b);
 }
 
 //: fold
@@ -177,7 +185,7 @@ __device__ inline int fold(long long a) { return a ^ a >> 32; }
 
 //: next_up bits from_bits
 template <class T> __device__ T next_up(T a) {
-  return a != a || (a > 0 && isinf(a)) ? a : from_bits(a == 0 ? 1 : a > 0 ? bits(a) + 1 : bits(a) - 1);
+  return isnan(a) || (a > 0 && isinf(a)) ? a : from_bits(a == 0 ? 1 : a > 0 ? bits(a) + 1 : bits(a) - 1);
 }
 
 //: next_after next_up

@@ -1,0 +1,121 @@
+package dev.cudakernel.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cudakernel.internal.DescriptorFormat;
+import dev.cudakernel.internal.FaultTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeviceFunctionTest {
+  /** The source of the stored fixture, which is why this text must never be edited. */
+  private static final String LIBRARY =
+      """
+      public class Lib {
+        private static final double[][] TABLE = {{0.1, Double.NaN}, {2, 3}};
+        public enum Mode { SUM, MAX }
+        @DeviceFunction public record Vec(float x, long y) {
+          public static final Vec ONE = new Vec(1, 1);
+          public Vec { assert y >= 0 : "y = " + y; }
+          public Vec plus(Vec o) { return new Vec(x + o.x, Math.addExact(y, o.y)); }
+          @Override public String toString() { return "vec " + x; }
+        }
+        @DeviceFunction public static <T> T twice(T value, UnaryOperator<T> step) { return step.apply(step.apply(value)); }
+        @DeviceFunction public static int fold(int[] values, Mode mode) {
+          int[] total = new int[1];
+          IntConsumer add = v -> total[0] += hidden(v);
+          rest:
+          for (int v : values) {
+            switch (mode) {
+              case SUM: if (v < 0) continue; add.accept(v); break;
+              default: if (!(v > total[0] || ~v == 3)) break rest; Atomic.max(values, 0, v);
+            }
+          }
+          return total[0];
+        }
+        private static int hidden(int v) { return v > 1 ? -v / (int) TABLE[1][v & 1] : v; }
+        public static int unmarked() { return 1; }
+      }
+      """;
+
+  private static final String KERNEL =
+      """
+      class K {
+        @CudaKernel public static void run(int[] out) {
+          out[0] = Lib.fold(out, Lib.Mode.SUM) + (int) Lib.twice(Lib.Vec.ONE, v -> v.plus(new Lib.Vec(1, 5))).y();
+        }
+      }
+      """;
+
+  @TempDir Path folder;
+
+  private Project library() throws IOException {
+    return new Project(folder.resolve("library")).build(LIBRARY);
+  }
+
+  private Project application(Project library) {
+    return new Project(folder.resolve("application"), library);
+  }
+
+  /** The fault sites, which show that every helper came through with its lines. */
+  private static List<List<FaultTable.Site>> sites(Project project) throws IOException {
+    return DescriptorFormat.read(project.resource("K.run.kernel")).faults().methods();
+  }
+
+  @Test
+  void aStoredHelperTranslatesAsItsSourceDoes() throws Throwable {
+    Project together = new Project(folder.resolve("together")).build(LIBRARY, KERNEL);
+    Project apart = application(library());
+    assertThat(apart.compile(Compilations.nvrtcOption(), KERNEL)).isEmpty();
+    assertThat(apart.run()).isEqualTo(11);
+    assertThat(sites(apart)).isEqualTo(sites(together));
+    assertThat(apart.resource("K.run.cu"))
+        .contains("Lib_hidden(", "Lib_TABLE", "#line 23 \"Lib.java\"");
+  }
+
+  @Test
+  void whatFormat1StoredStillTranslatesTheSame() throws IOException {
+    Project library = library();
+    String fresh = application(library).build(KERNEL).resource("K.run.cu");
+    for (String name : List.of("Lib.device", "Lib$Vec.device")) {
+      Files.copy(
+          Path.of("src/test/resources/format1", name),
+          library.classes().resolve("demo").resolve(name),
+          StandardCopyOption.REPLACE_EXISTING);
+    }
+    assertThat(application(library).build(KERNEL).resource("K.run.cu")).isEqualTo(fresh);
+  }
+
+  @Test
+  void anUnmarkedHelperIsRefused() throws IOException {
+    assertThat(
+            application(library())
+                .compile(
+                    "-Acudakernel.nvrtc=off",
+                    "class K { @CudaKernel static void run() { Lib.unmarked(); } }"))
+        .singleElement()
+        .asString()
+        .contains("[cudakernel:no-source] Lib.unmarked", "@DeviceFunction");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"format\t1, format\t999, format 999", "Stmt.Loop, Stmt.Unknown, damaged"})
+  void aFileThatCannotBeReadIsNamedOnce(String before, String after, String reason)
+      throws IOException {
+    Project library = library();
+    Files.writeString(
+        library.classes().resolve("demo/Lib.device"),
+        library.resource("Lib.device").replace(before, after));
+    assertThat(application(library).compile("-Acudakernel.nvrtc=off", KERNEL))
+        .singleElement()
+        .asString()
+        .contains("[cudakernel:stored-format]", "demo.Lib", reason);
+  }
+}

@@ -8,8 +8,10 @@ import dev.cudakernel.Index;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongBinaryOperator;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.Test;
 
 class FunctionValueTest {
@@ -96,8 +98,8 @@ class FunctionValueTest {
     Square bound = new Square(a);
     LongSupplier area = bound::area;
     bound = new Square(b);
-    java.util.function.LongFunction<Strip> make = Strip::new;
-    java.util.function.ToLongFunction<Shape> unbound = Shape::twice;
+    LongFunction<Strip> make = Strip::new;
+    ToLongFunction<Shape> unbound = Shape::twice;
     out[k + 5] = area.getAsLong() + bound.side() + unbound.applyAsLong(make.apply(b));
     twice(() -> out[k + 6] += a);
     DoubleUnaryOperator root = Math::sqrt;

@@ -8,6 +8,7 @@ import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.HostSlice;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +109,7 @@ class SliceTest extends OnDevice {
   void aBufferOutlivesItsClosedSlice() {
     HostSlice<int[]> pinned = device.allocatePinned(int[].class, 1 << 20);
     pinned.fill(7);
-    java.nio.IntBuffer view = pinned.buffer().asIntBuffer();
+    IntBuffer view = pinned.buffer().asIntBuffer();
     pinned.close();
     System.gc();
     Gate.pause();

@@ -7,6 +7,7 @@ import dev.cudakernel.FloatMath;
 import dev.cudakernel.Index;
 import dev.cudakernel.runtime.Range;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
@@ -175,7 +176,7 @@ class TranscendentalTest {
     MethodType type =
         MethodType.methodType(double.class, Collections.nCopies(binary ? 2 : 1, double.class));
     MethodHandle method = MethodHandles.lookup().findStatic(StrictMath.class, name, type);
-    return java.lang.invoke.MethodHandleProxies.asInterfaceInstance(
+    return MethodHandleProxies.asInterfaceInstance(
         DoubleBinaryOperator.class,
         binary ? method : MethodHandles.dropArguments(method, 1, double.class));
   }

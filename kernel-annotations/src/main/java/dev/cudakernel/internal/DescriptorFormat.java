@@ -36,12 +36,7 @@ public final class DescriptorFormat {
       sites.forEach(site -> writeSite(site, out));
     }
     out.add("assertions", kernel.assertions().toArray());
-    for (Input input : kernel.inputs()) {
-      out.add(
-          "input",
-          Stream.concat(Stream.of(input.resource(), input.fingerprint()), input.methods().stream())
-              .toArray());
-    }
+    kernel.inputs().forEach(input -> input.writeTo(out));
     out.add("options", kernel.build().options().toArray());
     out.add("ptx", kernel.build().ptx());
     out.add("cubins", kernel.build().cubins().toArray());
@@ -85,9 +80,7 @@ public final class DescriptorFormat {
           in.all("entry").stream().map(DescriptorFormat::entry).toList(),
           faults(in),
           in.only("assertions"),
-          in.all("input").stream()
-              .map(w -> new Input(w.get(0), w.get(1), w.subList(2, w.size())))
-              .toList(),
+          Input.readFrom(in),
           new Build(in.only("options"), in.number("ptx"), in.numbers("cubins")));
     } catch (IndexOutOfBoundsException | NumberFormatException e) {
       throw new IllegalArgumentException("it is damaged. Rebuild the kernel's class", e);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -32,5 +33,15 @@ public record Input(String resource, String fingerprint, List<String> methods) {
             ? new ClassFile(content.get(), source).describe(methods).getBytes(UTF_8)
             : content.get());
     return Optional.of(new Input(resource, Long.toHexString(checksum.getValue()), methods));
+  }
+
+  public void writeTo(Lines out) {
+    out.add("input", Stream.concat(Stream.of(resource, fingerprint), methods.stream()).toArray());
+  }
+
+  public static List<Input> readFrom(Lines in) {
+    return in.all("input").stream()
+        .map(w -> new Input(w.get(0), w.get(1), w.subList(2, w.size())))
+        .toList();
   }
 }

@@ -7,7 +7,6 @@ import dev.cudakernel.internal.FaultTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,10 +84,12 @@ class DeviceFunctionTest {
     Project library = library();
     String fresh = application(library).build(KERNEL).resource("K.run.cu");
     for (String name : List.of("Lib.device", "Lib$Vec.device")) {
-      Files.copy(
-          Path.of("src/test/resources/format1", name),
+      // The fingerprints are those of one javac's class files, so the stored ones are hidden from
+      // the check.
+      String stored = Files.readString(Path.of("src/test/resources/format1", name));
+      Files.writeString(
           library.classes().resolve("demo").resolve(name),
-          StandardCopyOption.REPLACE_EXISTING);
+          stored.replace("input\tdemo/", "input\tabsent/"));
     }
     assertThat(application(library).build(KERNEL).resource("K.run.cu")).isEqualTo(fresh);
   }
@@ -117,5 +118,25 @@ class DeviceFunctionTest {
         .singleElement()
         .asString()
         .contains("[cudakernel:stored-format]", "demo.Lib", reason);
+  }
+
+  @Test
+  void bodiesThatAreOlderThanAClassTheyCameFromAreRefused() throws IOException {
+    String inner = "class Inner { static int get() { return 1; } }";
+    Project library =
+        new Project(folder.resolve("library"))
+            .build(
+                inner,
+                "public class Outer { @DeviceFunction public static int get() { return Inner.get();"
+                    + " } }");
+    library.build(inner.replace("1", "2"));
+    assertThat(
+            application(library)
+                .compile(
+                    "-Acudakernel.nvrtc=off",
+                    "class K { @CudaKernel static void run() { Outer.get(); } }"))
+        .singleElement()
+        .asString()
+        .contains("[cudakernel:stored-format]", "demo.Inner has changed");
   }
 }

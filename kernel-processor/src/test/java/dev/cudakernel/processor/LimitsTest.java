@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Code far larger than real code translates, and past the stated limits it is refused by name. */
 class LimitsTest {
@@ -81,5 +83,20 @@ class LimitsTest {
         .singleElement()
         .asString()
         .contains("[cudakernel:too-large]", "4096 bytes");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"128,false", "129,true"})
+  void helpersStayCallsOnlyWhereAFunctionWouldGetTooManyLoops(int calls, boolean kept) {
+    String source =
+        "class K { static void fill(int[] a) { for (int i = 0; i < a.length; i++) a[i]++; }"
+            + " @CudaKernel static void run(int[] out) { "
+            + "fill(out);".repeat(calls)
+            + " } }";
+    assertThat(
+            Compilations.resource(Compilations.compile(source), "K.run.cu")
+                .orElseThrow()
+                .contains("__noinline__ void K_fill"))
+        .isEqualTo(kept);
   }
 }

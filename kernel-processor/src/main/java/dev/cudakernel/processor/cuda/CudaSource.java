@@ -3,6 +3,7 @@ package dev.cudakernel.processor.cuda;
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
 import dev.cudakernel.processor.analysis.Facts;
+import dev.cudakernel.processor.analysis.Inlining;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.CText;
 import dev.cudakernel.processor.ir.Function;
@@ -32,10 +33,13 @@ public record CudaSource(String text, List<Entry> entries, List<String> options)
     entries.add(
         new Entry(unit.globalName(kernel, entries.isEmpty() ? "_kernel" : "_aliased"), Set.of()));
 
+    Set<MethodId> calls = Inlining.forbidden(program);
     for (Function function : program.functions()) {
-      boolean isKernel = function.id().equals(kernel);
-      new FunctionWriter(unit, out, function)
-          .write(isKernel ? "static __device__ __forceinline__" : "static __device__");
+      String inlining =
+          function.id().equals(kernel)
+              ? " __forceinline__"
+              : calls.contains(function.id()) ? " __noinline__" : "";
+      new FunctionWriter(unit, out, function).write("static __device__" + inlining);
       out.line("");
     }
     for (Entry entry : entries) {

@@ -30,7 +30,7 @@ final class Namer {
 
   /** What a macro of the compiler or of a header could be called. */
   private static final Pattern MACRO_LIKE =
-      Pattern.compile("[A-Z][A-Z0-9]{2,}|[A-Z]+_.*|cu(da)?[A-Z].*|CUDA.*");
+      Pattern.compile("[A-Z][A-Z0-9]{2,}|[A-Z]+_[A-Z0-9].*|cu(da)?[A-Z].*|CUDA.*");
 
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
 

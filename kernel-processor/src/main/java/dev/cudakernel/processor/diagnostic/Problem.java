@@ -31,7 +31,7 @@ public enum Problem {
       "give both the same parameters: a pointer for each array, and types of the same size and"
           + " kind"),
   STORED_FORMAT(
-      "the device functions of %s cannot be read: %s",
+      "the device functions of %s cannot be used: %s",
       "upgrade kernel-processor, or rebuild that library"),
   OVERLOADED_KERNEL(
       "kernel '%s' would get the same generated types as another kernel of this class",

@@ -121,4 +121,25 @@ final class Exports {
       }
     }
   }
+
+  /** The functions themselves, and what they have inlined. */
+  static Set<MethodId> membersBehind(List<Function> functions) {
+    Set<MethodId> members = new HashSet<>();
+    for (Function function : functions) {
+      members.add(function.id());
+      for (Stmt statement : function.statements()) {
+        if (statement instanceof Stmt.Invoke invoke) {
+          members.add(invoke.code().id());
+        }
+        for (Expr expr : statement.expressions()) {
+          if (expr instanceof Expr.Apply apply) {
+            members.add(apply.code().id());
+          } else if (expr.type() instanceof StructType struct) {
+            members.addAll(struct.implicitMembers());
+          }
+        }
+      }
+    }
+    return members;
+  }
 }

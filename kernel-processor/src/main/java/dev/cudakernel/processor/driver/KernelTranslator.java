@@ -1,7 +1,5 @@
 package dev.cudakernel.processor.driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.source.util.Trees;
 import dev.cudakernel.processor.analysis.Facts;
 import dev.cudakernel.processor.check.DeclarationRules;
@@ -9,7 +7,6 @@ import dev.cudakernel.processor.check.LocalArrayRules;
 import dev.cudakernel.processor.check.ProgramRules;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
-import dev.cudakernel.processor.export.FunctionFormat;
 import dev.cudakernel.processor.foreign.Includes;
 import dev.cudakernel.processor.front.Javac;
 import dev.cudakernel.processor.front.SourceMethods;
@@ -23,11 +20,11 @@ import dev.cudakernel.processor.link.Linker;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.SignatureType;
 import dev.cudakernel.processor.model.Specialization;
-import dev.cudakernel.processor.model.TypeNames;
 import dev.cudakernel.processor.optimize.Optimizer;
 import dev.cudakernel.processor.optimize.ReturnedArrays;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,17 +59,11 @@ final class KernelTranslator {
     return new DeclarationRules(environment.getTypeUtils(), reporter::error);
   }
 
-  /** Checks a shared signature, and stores device functions, if the type has either. */
-  void finish(TypeElement type) {
+  /** Checks the type if it is a shared signature, and gives its device functions. */
+  List<Function> checkAndGather(TypeElement type) {
     SignatureType.of(type).ifPresent(rules()::check);
-    List<Function> exported =
-        new Exports(methods, library, finding -> reporter.error(finding, javac, type)).gather(type);
-    if (!exported.isEmpty()) {
-      files.write(
-          type,
-          Library.fileName(TypeNames.of(environment).binaryName(type)),
-          FunctionFormat.write(exported).getBytes(UTF_8));
-    }
+    return new Exports(methods, library, finding -> reporter.error(finding, javac, type))
+        .gather(type);
   }
 
   /** One result for each record of a generic kernel, and none for a kernel with an error. */
@@ -172,7 +163,7 @@ final class KernelTranslator {
         return Optional.of(
             TranslatedKernel.ofCudaC(kernel, parameters(kernel, null), text.get(), resources));
       }
-    } catch (IOException | java.nio.file.InvalidPathException e) {
+    } catch (IOException | InvalidPathException e) {
       problem = "cannot be read: " + e;
     }
     reporter.error(

@@ -2,6 +2,7 @@ package dev.cudakernel.processor.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cudakernel.internal.Input;
 import dev.cudakernel.internal.KernelFiles;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
@@ -53,11 +54,24 @@ final class Library implements Bodies {
   private Optional<Finding> open(String owner) {
     String folder = owner.substring(0, owner.lastIndexOf('.') + 1).replace('.', '/');
     try {
-      for (Function function :
+      FunctionFormat.Stored file =
           files
               .read(folder + fileName(owner))
               .map(bytes -> FunctionFormat.read(new String(bytes, UTF_8)))
-              .orElse(List.of())) {
+              .orElse(new FunctionFormat.Stored(List.of(), List.of()));
+      for (Input input : file.inputs()) {
+        // Of a class that is being compiled, the source is used.
+        String type = input.resource().replaceFirst("\\.class$", "").replace('/', '.');
+        if (!source.hasSource(type) && new Fingerprints(files).hasChanged(input)) {
+          return Optional.of(
+              Finding.of(
+                  Problem.STORED_FORMAT,
+                  null,
+                  owner,
+                  type + " has changed since they were stored"));
+        }
+      }
+      for (Function function : file.functions()) {
         // A class's own file is newer than the copy that another class's file may hold.
         if (function.id().owner().equals(owner) || !stored.containsKey(function.id())) {
           stored.put(function.id(), new Body(function, List.of(), true));

@@ -9,11 +9,12 @@ import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.export.FunctionFormat;
 import dev.cudakernel.processor.foreign.Prototype;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.model.TypeNames;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles translated kernels with NVRTC, and leaves their files beside the classes. */
@@ -37,6 +39,7 @@ final class Packaging {
   private final ProcessingEnvironment environment;
   private final Reporter reporter;
   private final List<Compiled> accepted = new ArrayList<>();
+  private final Map<TypeElement, List<Function>> exports = new LinkedHashMap<>();
 
   Packaging(ProcessingEnvironment environment, Reporter reporter) {
     this.environment = environment;
@@ -105,33 +108,39 @@ final class Packaging {
             mismatch.orElse(compiled.rejection)));
   }
 
-  /** Comes last, because a descriptor holds the fingerprints of class files. */
-  void writeDescriptors() {
+  /** Has a class's device functions stored once the class files exist. */
+  void export(TypeElement type, List<Function> functions) {
+    if (!functions.isEmpty()) {
+      exports.put(type, functions);
+    }
+  }
+
+  /** Writes the files that hold the fingerprints of class files, and so come last. */
+  void finish() {
     ClassPathFiles files = new ClassPathFiles(environment, reporter);
-    Map<Map.Entry<String, List<String>>, Optional<Input>> fingerprints = new HashMap<>();
+    Fingerprints fingerprints = new Fingerprints(files);
     for (Compiled compiled : accepted) {
       TranslatedKernel kernel = compiled.kernel;
-      List<Input> inputs =
-          kernel.inputs().entrySet().stream()
-              .flatMap(
-                  input -> fingerprints.computeIfAbsent(input, i -> fingerprint(i, files)).stream())
-              .toList();
       KernelDescriptor descriptor =
-          kernel.complete(compiled.ptx, List.copyOf(compiled.cubins.keySet()), inputs);
+          kernel.complete(
+              compiled.ptx,
+              List.copyOf(compiled.cubins.keySet()),
+              fingerprints.of(kernel.inputs()));
       files.write(
           kernel.method().method(),
           kernel.files().descriptor(),
           DescriptorFormat.write(descriptor).getBytes(UTF_8));
     }
+    exports.forEach(
+        (type, functions) -> {
+          List<Input> inputs =
+              fingerprints.of(Fingerprints.classFiles(Exports.membersBehind(functions)));
+          files.write(
+              type,
+              Library.fileName(TypeNames.of(environment).binaryName(type)),
+              FunctionFormat.write(new FunctionFormat.Stored(functions, inputs)).getBytes(UTF_8));
+        });
     accepted.clear();
-  }
-
-  private static Optional<Input> fingerprint(
-      Map.Entry<String, List<String>> input, ClassPathFiles files) {
-    try {
-      return Input.of(input.getKey(), input.getValue(), files);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    exports.clear();
   }
 }

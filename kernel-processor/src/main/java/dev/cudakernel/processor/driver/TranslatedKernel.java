@@ -1,6 +1,5 @@
 package dev.cudakernel.processor.driver;
 
-import dev.cudakernel.Gpu;
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.Input;
 import dev.cudakernel.internal.KernelDescriptor;
@@ -27,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +68,7 @@ record TranslatedKernel(
             List.of(),
             new Build(source.options(), 0, List.of()));
     return new TranslatedKernel(
-        method, method.files(record), source.text(), descriptor, classFiles(members));
+        method, method.files(record), source.text(), descriptor, Fingerprints.classFiles(members));
   }
 
   private static Parameter describe(Variable parameter, Facts facts) {
@@ -81,22 +79,6 @@ record TranslatedKernel(
         read,
         facts.flow().writes(parameter),
         !read && facts.covered().contains(parameter));
-  }
-
-  /** The JDK's methods and our own keep their meaning from release to release. */
-  private static Map<String, List<String>> classFiles(Set<MethodId> members) {
-    Pattern ours = Pattern.compile(Pattern.quote(Gpu.class.getPackageName()) + "\\.[^.]+");
-    Map<String, List<String>> methods = new TreeMap<>();
-    members.stream()
-        .filter(id -> !id.isInJdk() && !ours.matcher(id.owner()).matches())
-        .forEach(
-            id ->
-                methods
-                    .computeIfAbsent(
-                        id.owner().replace('.', '/') + ".class", unused -> new ArrayList<>())
-                    .add(id.isField() ? "<clinit>" : id.name()));
-    methods.replaceAll((file, names) -> names.stream().distinct().sorted().toList());
-    return methods;
   }
 
   /** Until the compiler has seen the prototype, every array counts as written. */

@@ -79,7 +79,7 @@ public final class Translation implements TaskListener {
               task -> new Thread(null, task, "cudakernel", STACK_BYTES).start())
           .join();
     } else if (event.getKind() == TaskEvent.Kind.COMPILATION) {
-      packaging.writeDescriptors();
+      packaging.finish();
     }
   }
 
@@ -87,7 +87,7 @@ public final class Translation implements TaskListener {
     KernelTranslator translator = new KernelTranslator(environment, trees, reporter);
     List<TranslatedKernel> kernels = new ArrayList<>();
     for (TypeElement type : types) {
-      guard(type, () -> translator.finish(type));
+      guard(type, () -> packaging.export(type, translator.checkAndGather(type)));
       for (KernelMethod kernel : KernelMethod.in(type)) {
         int before = kernels.size();
         guard(kernel.method(), () -> kernels.addAll(translator.translate(kernel)));

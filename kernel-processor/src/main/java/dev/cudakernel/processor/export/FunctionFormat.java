@@ -2,6 +2,7 @@ package dev.cudakernel.processor.export;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.internal.Input;
 import dev.cudakernel.internal.Lines;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
@@ -57,10 +58,14 @@ public final class FunctionFormat {
     return type.getName().substring(type.getPackageName().length() + 1).replace('$', '.');
   }
 
-  public static String write(List<Function> functions) {
+  /** Functions, and the class files that they were compiled to. */
+  public record Stored(List<Function> functions, List<Input> inputs) {}
+
+  public static String write(Stored stored) {
     Lines out = new Lines();
     out.add("format", FORMAT);
-    out.add("end", encode(functions, new HashMap<>(), out));
+    stored.inputs.forEach(input -> input.writeTo(out));
+    out.add("end", encode(stored.functions, new HashMap<>(), out));
     return out.toString();
   }
 
@@ -114,7 +119,7 @@ public final class FunctionFormat {
    *
    * @throws IllegalArgumentException if the text is damaged, or of a later format
    */
-  public static List<Function> read(String text) {
+  public static Stored read(String text) {
     Lines in = Lines.parse(text);
     try {
       int format = in.number("format");
@@ -122,11 +127,13 @@ public final class FunctionFormat {
         throw new IllegalArgumentException(
             "they have format " + format + ", and this processor reads formats up to " + FORMAT);
       }
+      List<Input> inputs = Input.readFrom(in);
       List<Object> values = new ArrayList<>();
-      for (Lines.Line line : in.all().subList(1, in.all().size())) {
+      for (Lines.Line line : in.all().subList(1 + inputs.size(), in.all().size())) {
         if (line.keyword().equals("end")) {
-          return ((List<?>) requireNonNull(decode(line.words().get(0), Object.class, values)))
-              .stream().map(Function.class::cast).toList();
+          List<?> functions =
+              (List<?>) requireNonNull(decode(line.words().get(0), Object.class, values));
+          return new Stored(functions.stream().map(Function.class::cast).toList(), inputs);
         }
         values.add(build(line, values));
       }

@@ -2,11 +2,11 @@ package dev.cudakernel.processor.front;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.source.tree.ArrayTypeTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
-import com.sun.source.tree.Tree;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
@@ -124,7 +124,7 @@ final class Lambdas {
   }
 
   private void reference(MemberReferenceTree reference, ExecutableType signature) {
-    if (reference.getQualifierExpression().getKind() == Tree.Kind.ARRAY_TYPE) {
+    if (reference.getQualifierExpression() instanceof ArrayTypeTree) {
       throw outer.refuse(tree, Problem.UNSUPPORTED, "a reference to an array's constructor");
     }
     ExecutableElement method = outer.methodOf(reference);

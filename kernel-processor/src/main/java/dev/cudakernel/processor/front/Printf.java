@@ -11,6 +11,7 @@ import dev.cudakernel.processor.ir.NativeCode;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Type;
+import java.util.IllegalFormatException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -139,7 +140,7 @@ final class Printf {
             : type == Scalar.CHAR ? (Object) 'a' : type.isFloating() ? (Object) 1.0 : (Object) 1;
     try {
       return !String.format(Locale.ROOT, specifier, sample).isEmpty();
-    } catch (java.util.IllegalFormatException e) {
+    } catch (IllegalFormatException e) {
       return false;
     }
   }

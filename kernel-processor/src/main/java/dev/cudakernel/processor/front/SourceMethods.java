@@ -122,6 +122,10 @@ public final class SourceMethods {
         .toList();
   }
 
+  public boolean hasSource(String typeName) {
+    return javac.types.element(typeName).filter(this::hasSource).isPresent();
+  }
+
   boolean hasSource(Element type) {
     return source(type).isPresent();
   }

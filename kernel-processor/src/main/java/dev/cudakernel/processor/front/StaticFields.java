@@ -102,7 +102,7 @@ final class StaticFields {
       @Override
       public Void visitAssignment(AssignmentTree tree, Void unused) {
         note(tree.getVariable(), true);
-        return super.visitAssignment(tree, unused);
+        return super.visitAssignment(tree, null);
       }
 
       @Override
@@ -114,7 +114,7 @@ final class StaticFields {
       @Override
       public Void visitMemberSelect(MemberSelectTree tree, Void unused) {
         note(tree, false);
-        return super.visitMemberSelect(tree, unused);
+        return super.visitMemberSelect(tree, null);
       }
 
       private void note(Tree name, boolean assigned) {

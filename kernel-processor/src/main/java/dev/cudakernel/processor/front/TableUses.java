@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.StreamSupport;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -63,7 +64,7 @@ final class TableUses {
       @Override
       public Void visitMemberSelect(MemberSelectTree tree, Void unused) {
         note(getCurrentPath());
-        return super.visitMemberSelect(tree, unused);
+        return super.visitMemberSelect(tree, null);
       }
     }.scan(topLevelClass, null);
   }
@@ -83,8 +84,7 @@ final class TableUses {
     }
     for (TreePath use : uses.getOrDefault(table, List.of())) {
       boolean building =
-          java.util.stream.StreamSupport.stream(use.spliterator(), false)
-              .anyMatch(builders::contains);
+          StreamSupport.stream(use.spliterator(), false).anyMatch(builders::contains);
       if (!building && !onlyReads(use, new HashSet<>())) {
         String reason = "line " + javac.locate(use).line() + " writes it or lets it escape";
         throw in.refuse(declaration, Problem.MUTABLE_TABLE, table.getSimpleName(), reason);

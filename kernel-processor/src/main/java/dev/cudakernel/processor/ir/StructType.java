@@ -2,6 +2,7 @@ package dev.cudakernel.processor.ir;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,15 @@ public record StructType(
   @Override
   public boolean holdsArray() {
     return fields.stream().anyMatch(field -> field.type.holdsArray());
+  }
+
+  /** Its constructor and accessors, whose calls are inlined if the source does not have them. */
+  public List<MethodId> implicitMembers() {
+    return body != null
+        ? List.of()
+        : Stream.concat(Stream.of("<init>"), fields.stream().map(Field::name))
+            .map(member -> new MethodId(name, member, ""))
+            .toList();
   }
 
   public String simpleName() {

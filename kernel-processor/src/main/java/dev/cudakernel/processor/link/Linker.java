@@ -125,11 +125,9 @@ public final class Linker {
     return constants.valueOf(field, find(field.initializer(), field.at()), inputs);
   }
 
-  /** Its accessors and constructor may have been inlined, so a change to any of them matters. */
   void dependOn(StructType struct) {
     if (struct.body() == null && structs.add(struct.name())) {
-      inputs.add(new MethodId(struct.name(), "<init>", ""));
-      struct.fields().forEach(field -> inputs.add(new MethodId(struct.name(), field.name(), "")));
+      inputs.addAll(struct.implicitMembers());
     }
   }
 

@@ -10,9 +10,11 @@ import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
+import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
@@ -56,9 +58,9 @@ final class KernelModule implements LoadedKernel {
   /** Unless it is extern "C", a kernel's symbol also spells its parameters. It has no overloads. */
   private static String linkName(String name, byte[] image) {
     return Pattern.compile("(?<!\\w)_Z" + name.length() + Pattern.quote(name) + "\\w+")
-        .matcher(new String(image, java.nio.charset.StandardCharsets.ISO_8859_1))
+        .matcher(new String(image, StandardCharsets.ISO_8859_1))
         .results()
-        .map(java.util.regex.MatchResult::group)
+        .map(MatchResult::group)
         .min(Comparator.comparingInt(String::length))
         .orElse(name);
   }

@@ -4,6 +4,7 @@ import dev.cudakernel.runtime.internal.backend.Failure;
 import java.util.Collections;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The failures of a stream that no wait has passed yet. */
@@ -12,7 +13,7 @@ final class UnreportedFailures {
   private static final int LIMIT = 64;
 
   private final TreeMap<Long, Failure> bySequence = new TreeMap<>();
-  private final Set<Failure> known = Collections.newSetFromMap(new java.util.WeakHashMap<>());
+  private final Set<Failure> known = Collections.newSetFromMap(new WeakHashMap<>());
 
   void add(long sequence, @Nullable Failure failure) {
     if (failure != null) {

@@ -1,7 +1,7 @@
 class Arrays {
   static final int[] OPEN = {1}; // mutable-table: it is not private
   private static final int[] WRITTEN = {1}; // mutable-table: line 12 writes it
-  private static final int[] PASSED = {1}; // mutable-table: line 13 writes it or lets it escape
+  private static final int[] PASSED = {1}; // mutable-table: line 13 writes it, or hands it to code that might
   private static final int[][] ROWS = {{1}}; // mutable-table: line 14
   private static final int[][] RAGGED = {{1}, {2, 3}}; // jagged-array: this row's length
   private static final int[] SAFE = {1};
@@ -38,7 +38,29 @@ class Arrays {
     int[][] open = new int[2][]; // jagged-array: leaves its rows open
     int[][] square = new int[2][2];
     square[0] = out; // jagged-array: replaces a row
-    int[] copy = out.clone(); // jdk-method: clone
+    int[] copy = out.clone(); // array-size: known only at run time
+    swap(square);
+  }
+
+  static <T> void swap(T[] both) { both[0] = both[1]; } // jagged-array: replaces a row
+
+  static class Leaks {
+    private static final int[] CAPTURED = {1}; // mutable-table: 'SET', which is built with it
+    private static final int[] HELD; // mutable-table: 'HOLDER', which is built with it
+    private static final int SELF = self() + 1;
+    static final IntConsumer SET;
+    static final Holder HOLDER;
+    record Holder(int[] array) {}
+    static { SET = v -> CAPTURED[0] = v; }
+    static { int[] made = {1}; HELD = made; HOLDER = new Holder(made); }
+    static int self() { return SELF; }
+
+    @CudaKernel
+    static void run(int[] out) {
+      out[0] = CAPTURED[0];
+      out[1] = HELD[0];
+      out[2] = SELF; // non-constant-field: read before its class has finished it
+    }
   }
 
   static int[] next(int[] last) { return new int[] {last[1], last[0] + last[1]}; }

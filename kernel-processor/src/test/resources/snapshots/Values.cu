@@ -84,9 +84,9 @@ static __device__ __forceinline__ void Values_run(int i, Values_Range range, jav
 #line 21
     java::Array<float> result = java::view(result_storage);
 #line 21
-    java::Array<float> array_3 = Values_map(lanes, Values_Filter_lambda{range, i}, result); int index_2 = 0;
+    java::Array<float> array_3 = Values_map(lanes, Values_Filter_lambda{range, i}, result);
 #line 21
-    for (; index_2 < array_3.length; index_2 = java::add(index_2, 1)) {
+    for (int index_2 = 0; index_2 < array_3.length; index_2 = java::add(index_2, 1)) {
 #line 21
       float value = array_3[index_2]; java::Array<float> array_4 = java::view(sums[1]); array_4[0] = array_4[0] + value;
     }

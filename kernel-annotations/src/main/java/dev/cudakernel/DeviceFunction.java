@@ -8,8 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Stores a helper's body beside its class, with all that it calls, so that kernels in other jars
- * can call it. On a type, it stores every method, constructor and constant that is not private. A
- * helper that is compiled together with the kernel needs no annotation.
+ * can call it. On a type, it stores every method, constructor and constant that is not private, of
+ * nested types too. A helper that is compiled together with the kernel needs no annotation.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -2,11 +2,17 @@ package dev.cudakernel.suite;
 
 import static dev.cudakernel.suite.Agreement.WIDTH;
 import static dev.cudakernel.suite.Agreement.bits;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Index;
+import dev.cudakernel.Long2;
 import dev.cudakernel.runtime.Range;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArrayTest {
   record Point(short x, double y) {}
@@ -39,6 +45,77 @@ class ArrayTest {
       EXP[i] = (byte) x;
       LOG[x] = (byte) i;
     }
+  }
+
+  private static final byte[] INVERSE = new byte[8];
+  private static final Suit[] SUITS = Suit.values();
+
+  static {
+    Arrays.fill(INVERSE, (byte) -1);
+    for (int x = 1; x < 8; x++) {
+      INVERSE[x] = EXP[(7 - LOG[x]) % 7];
+    }
+  }
+
+  static {
+    assertThat(SQUARES.length)
+        .as("a block that only reads a table need not be translatable")
+        .isPositive();
+  }
+
+  enum Suit {
+    CLUBS,
+    HEARTS,
+    SPADES
+  }
+
+  private static <T extends Enum<T>> int order(T a, T b) {
+    return a == b ? 100 : compare(a, b);
+  }
+
+  private static <T extends Comparable<? super T>> int compare(T a, T b) {
+    return a.compareTo(b);
+  }
+
+  @CudaKernel
+  static void wholeArrays(
+      @Index int i, long[] as, long[] bs, double[] xs, double[] ys, long[] out) {
+    int a = (int) as[i];
+    int k = i * WIDTH;
+    long[] state = SQUARES.clone();
+    long[] spare = new long[state.length + 1];
+    Arrays.fill(spare, as[i]);
+    System.arraycopy(state, a & 1, state, i & 1, 4);
+    System.arraycopy(state, 1, spare, i % 3, 3);
+    System.arraycopy(spare, 0, out, k, spare.length);
+    out[k + 6] = sum(state.clone()) + INVERSE[a & 7];
+    out[k + 7] = order(SUITS[i % 3], Suit.values()[a & 1]);
+    out[k + 8] =
+        Long2.load(SQUARES, i & 3).y()
+            + (switch (i & 1) {
+                  case 0 -> EXP;
+                  default -> {
+                    yield LOG;
+                  }
+                })
+                [a & 7];
+  }
+
+  @CudaKernel
+  static void copy(@Index int i, int from, int count, int[] data) {
+    System.arraycopy(data, from, data, 0, count);
+  }
+
+  @Test
+  void wholeArraysAreFilledClonedAndCopied() {
+    Agreement.check(ArrayTest::wholeArrays, ArrayTestLauncher::wholeArrays);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-1,1", "0,-1", "2,3", "1,2147483647", "5,0"})
+  void aCopyOutOfBoundsIsAFault(int from, int count) {
+    assertThatThrownBy(() -> ArrayTestLauncher.copy(Range.of(1), from, count, new int[4]))
+        .hasCauseExactlyInstanceOf(ArrayIndexOutOfBoundsException.class);
   }
 
   private static long[] squares(int count) {

@@ -29,6 +29,7 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +57,13 @@ public final class CudaKernelProcessor extends AbstractProcessor {
         .getElementsAnnotatedWithAny(
             Set.of(CudaKernel.class, CudaSignature.class, DeviceFunction.class))
         .stream()
-        .map(marked -> marked instanceof TypeElement ? marked : marked.getEnclosingElement())
-        .forEach(type -> waiting.add(KernelClass.of((TypeElement) requireNonNull(type), elements)));
+        .flatMap(
+            marked ->
+                marked instanceof TypeElement type
+                    ? withNestedTypes(type)
+                    : Stream.of((TypeElement) requireNonNull(marked.getEnclosingElement())))
+        .map(type -> KernelClass.of(type, elements))
+        .forEach(waiting::add);
     for (KernelClass name : List.copyOf(waiting)) {
       name.resolve(elements)
           .filter(type -> round.processingOver() || !needsAnotherRound(type))
@@ -68,6 +74,13 @@ public final class CudaKernelProcessor extends AbstractProcessor {
               });
     }
     return false;
+  }
+
+  private static Stream<TypeElement> withNestedTypes(TypeElement type) {
+    return Stream.concat(
+        Stream.of(type),
+        ElementFilter.typesIn(type.getEnclosedElements()).stream()
+            .flatMap(CudaKernelProcessor::withNestedTypes));
   }
 
   /** Whether a parameter's type is missing, which another processor may be about to generate. */

@@ -139,4 +139,20 @@ class DeviceFunctionTest {
         .asString()
         .contains("[cudakernel:stored-format]", "demo.Inner has changed");
   }
+
+  @Test
+  void aMarkedTypeCoversItsNestedTypes() throws Throwable {
+    Project library =
+        new Project(folder.resolve("library"))
+            .build(
+                "@DeviceFunction public class Outer { public record V(int n) { public static final"
+                    + " V ONE = new V(1); } }");
+    assertThat(
+            application(library)
+                .build(
+                    "class K { static final int N = Outer.V.ONE.n() + 1; @CudaKernel public static"
+                        + " void run(int[] out) { out[0] = N; } }")
+                .resource("K.run.cu"))
+        .contains("out[0] = 2;");
+  }
 }

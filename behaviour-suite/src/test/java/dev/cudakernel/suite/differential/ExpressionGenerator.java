@@ -117,7 +117,12 @@ final class ExpressionGenerator {
     return switch (kind) {
       case BOOLEAN -> condition(depth);
       case RECORD -> record(depth);
-      case ENUM -> scope.chance(50) ? of(ENUM, depth) + ".next()" : of(RECORD, depth) + ".colour()";
+      case ENUM ->
+          switch (scope.random.nextInt(3)) {
+            case 0 -> of(ENUM, depth) + ".next()";
+            case 1 -> "Colour.values()[" + index(depth, 1) + "]";
+            default -> of(RECORD, depth) + ".colour()";
+          };
       case ARRAY ->
           scope.chance(50)
               ? "spread(" + of(LONG, depth) + ")"

@@ -86,7 +86,7 @@ class HostDifferentialTest {
         "as_unsigned(a) + as_unsigned(b)         | a + b              | signed integer overflow"
       })
   void aPlantedBugIsCaught(String right, String wrong, String report) {
-    assertThat(mismatches(random(0, 12), cuda -> cuda.replace(right, wrong)))
+    assertThat(mismatches(random(0, BATCH), cuda -> cuda.replace(right, wrong)))
         .anyMatch(mismatch -> mismatch.contains(report));
   }
 }

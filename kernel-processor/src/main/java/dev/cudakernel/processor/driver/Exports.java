@@ -51,7 +51,9 @@ final class Exports {
    * that are not are left out.
    */
   List<Function> gather(TypeElement type) {
-    boolean whole = type.getAnnotation(DeviceFunction.class) != null;
+    boolean whole =
+        Stream.<Element>iterate(type, TypeElement.class::isInstance, Element::getEnclosingElement)
+            .anyMatch(scope -> scope.getAnnotation(DeviceFunction.class) != null);
     for (Element member : type.getEnclosedElements()) {
       boolean isConstant =
           member.getKind() == ElementKind.FIELD

@@ -32,6 +32,7 @@ import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers calls of methods and constructors. */
@@ -57,6 +58,11 @@ final class Calls {
     if (id.owner().equals(Gpu.class.getName()) && id.name().equals("printf")) {
       Printf.lower(in, tree);
       return null;
+    }
+    ArrayMethods arrays = new ArrayMethods(in, tree);
+    Expr made = arrays.expression(method);
+    if (made != null || arrays.statement(id)) {
+      return made;
     }
     requireTranslatable(tree, method);
     boolean hasReceiver = hasReceiver(method);
@@ -119,12 +125,7 @@ final class Calls {
     if (ImplicitMembers.isUntranslatable(in, method)) {
       throw in.refuse(tree, Problem.UNSUPPORTED, id);
     }
-    boolean isArrayMethod =
-        in.javac.types.element(id.owner()).isEmpty() && id.name().equals("clone");
-    if ((id.isInJdk() || isArrayMethod)
-        && !open
-        && !isEnumMethod(id)
-        && JdkMethods.find(id) == null) {
+    if (id.isInJdk() && !open && !isEnumMethod(id) && JdkMethods.find(id) == null) {
       throw in.refuse(tree, Problem.JDK_METHOD, id);
     }
   }
@@ -137,10 +138,13 @@ final class Calls {
       Tree call, ExecutableElement method, List<? extends ExpressionTree> trees) {
     List<? extends VariableElement> parameters = method.getParameters();
     int last = parameters.size() - 1;
+    Types types = in.javac.names.types();
     boolean packs =
         method.isVarArgs()
             && (trees.size() != parameters.size()
-                || !(in.validMirrorOf(trees.get(last)) instanceof javax.lang.model.type.ArrayType));
+                || !types.isAssignable(
+                    types.erasure(in.validMirrorOf(trees.get(last))),
+                    types.erasure(parameters.get(last).asType())));
     if (!packs && trees.size() != parameters.size()) {
       throw Refusal.silent();
     }

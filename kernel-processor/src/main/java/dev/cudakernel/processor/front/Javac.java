@@ -67,6 +67,14 @@ public final class Javac {
     return at;
   }
 
+  Location locateEnd(TreePath path) {
+    Location start = locate(path);
+    return new Location(
+        start.source(),
+        start.line(),
+        (int) trees.getSourcePositions().getEndPosition(path.getCompilationUnit(), path.getLeaf()));
+  }
+
   private long position(CompilationUnitTree unit, Tree tree) {
     var positions = trees.getSourcePositions();
     long inner = -1;

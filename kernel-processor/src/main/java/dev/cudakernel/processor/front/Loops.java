@@ -18,6 +18,7 @@ import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers Java's four loops to the IR's one. */
@@ -98,24 +99,37 @@ final class Loops {
   private void forEach(Location at, Label label, EnhancedForLoopTree tree) {
     // JLS 14.14.2: the array is evaluated once, even if the body assigns its variable.
     Expr array = in.out.snapshot(at, "array", in.expressions.array(tree.getExpression()));
+    counted(
+        at,
+        label,
+        new Expr.Length(array),
+        index -> {
+          Variable element = in.declare(tree.getVariable());
+          in.out.add(
+              new Stmt.Declare(
+                  at,
+                  element,
+                  in.expressions.convert(new Expr.Load(array, index), element.type(), tree)));
+          in.out.addAll(in.statements.body(tree.getStatement()));
+        });
+  }
+
+  /** A loop over the indices from 0 up to a count that does not change. */
+  void counted(Location at, Label label, Expr count, Consumer<Expr> body) {
     Variable counter = in.out.variable("index", Scalar.INT);
     Expr index = new Expr.Read(counter);
-    Variable element = in.declare(tree.getVariable());
-    List<Stmt> body = new ArrayList<>();
-    body.add(
-        new Stmt.Declare(
-            at,
-            element,
-            in.expressions.convert(new Expr.Load(array, index), element.type(), tree)));
-    body.addAll(in.statements.body(tree.getStatement()));
     Stmt next = new Stmt.Assign(at, counter, Exprs.binary(BinaryOp.ADD, index, Constant.of(1)));
-    in.out.add(new Stmt.Declare(at, counter, Constant.of(0)));
-    in.out.add(
+    Stmt loop =
         new Stmt.Loop(
             at,
             label,
-            Exprs.binary(BinaryOp.LESS, index, new Expr.Length(array)),
-            body,
-            List.of(next)));
+            Exprs.binary(BinaryOp.LESS, index, count),
+            in.out.nested(() -> body.accept(index)),
+            List.of(next));
+    in.out.add(
+        new Stmt.Block(
+            at,
+            in.out.label("block"),
+            List.of(new Stmt.Declare(at, counter, Constant.of(0)), loop)));
   }
 }

@@ -87,7 +87,7 @@ final class NewArrays {
     throw in.refuse(row, Problem.JAGGED_ARRAY, "this row is not written out in braces");
   }
 
-  private Expr allocate(Tree where, Type type, List<Expr> lengths, @Nullable Expr example) {
+  Expr allocate(Tree where, Type type, List<Expr> lengths, @Nullable Expr example) {
     Variable array = in.out.variable("array", type);
     in.out.add(new Stmt.Allocate(in.at(where), array, Stmt.Space.LOCAL, lengths, example));
     return new Expr.Read(array);

@@ -12,6 +12,7 @@ import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.OpenType;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.StructType;
@@ -93,7 +94,10 @@ final class Operators {
   }
 
   private boolean isEnum(ExpressionTree tree) {
-    return in.typeOf(tree) instanceof StructType struct && struct.constants() != null;
+    Type type = in.typeOf(tree);
+    return type instanceof StructType struct
+        ? struct.constants() != null
+        : type.equals(new OpenType(Enum.class.getName()));
   }
 
   /** An operand. One that is a choice is converted straight to the type of the operation. */

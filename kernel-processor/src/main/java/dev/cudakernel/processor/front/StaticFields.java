@@ -9,9 +9,13 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
-import com.sun.source.util.TreeScanner;
+import com.sun.source.util.TreePathScanner;
+import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.Collections;
 import java.util.HashSet;
@@ -56,7 +60,18 @@ final class StaticFields {
         if (element.asType().getKind() == TypeKind.ARRAY) {
           in.methods.tableUses(element).requireUnchanging(in, element, declaration, parts);
         }
-        in.out.add(new Stmt.Declare(in.at(part), in.declare(declaration), null));
+        Variable variable = in.declare(declaration);
+        Type type = variable.type();
+        if (in.result instanceof ArrayType
+            && !(type instanceof ArrayType)
+            && (type.holdsArray() || !type.isConcrete())) {
+          throw in.refuse(
+              in.tree(),
+              Problem.MUTABLE_TABLE,
+              field.getSimpleName(),
+              "'" + variable.name() + "', which is built with it, could hold it");
+        }
+        in.out.add(new Stmt.Declare(in.at(part), variable, null));
       }
     }
     for (Tree part : parts) {
@@ -72,9 +87,8 @@ final class StaticFields {
       }
     }
     // The place of the return tells the linker from when on the value is final.
-    in.out.add(
-        new Stmt.Return(
-            in.at(parts.get(parts.size() - 1)), new Expr.Read(in.scope.find(field).orElseThrow())));
+    Location end = in.javac.locateEnd(new TreePath(in.path(), parts.get(parts.size() - 1)));
+    in.out.add(new Stmt.Return(end, new Expr.Read(in.scope.find(field).orElseThrow())));
   }
 
   /**
@@ -95,39 +109,41 @@ final class StaticFields {
     }
   }
 
-  /** The final fields of this class that a block assigns, or that are arrays which it mentions. */
+  /** The final fields of this class that a block assigns, or that are arrays which it may write. */
   private Set<Element> builtIn(BlockTree block) {
     Set<Element> built = new HashSet<>();
-    new TreeScanner<Void, Void>() {
+    new TreePathScanner<Void, Void>() {
       @Override
       public Void visitAssignment(AssignmentTree tree, Void unused) {
-        note(tree.getVariable(), true);
+        note(new TreePath(getCurrentPath(), tree.getVariable()), true);
         return super.visitAssignment(tree, null);
       }
 
       @Override
       public Void visitIdentifier(IdentifierTree tree, Void unused) {
-        note(tree, false);
+        note(getCurrentPath(), false);
         return null;
       }
 
       @Override
       public Void visitMemberSelect(MemberSelectTree tree, Void unused) {
-        note(tree, false);
+        note(getCurrentPath(), false);
         return super.visitMemberSelect(tree, null);
       }
 
-      private void note(Tree name, boolean assigned) {
-        Element element = in.javac.trees.getElement(new TreePath(in.path(), name));
+      private void note(TreePath name, boolean assigned) {
+        Element element = in.javac.trees.getElement(name);
         if (element != null
             && element.getKind() == ElementKind.FIELD
             && Objects.equals(element.getEnclosingElement(), field.getEnclosingElement())
             && element.getModifiers().containsAll(Set.of(Modifier.STATIC, Modifier.FINAL))
-            && (assigned || element.asType().getKind() == TypeKind.ARRAY)) {
+            && (assigned
+                || (element.asType().getKind() == TypeKind.ARRAY
+                    && !in.methods.tableUses(element).onlyReads(name)))) {
           built.add(element);
         }
       }
-    }.scan(block, null);
+    }.scan(new TreePath(in.path().getParentPath(), block), null);
     return built;
   }
 }

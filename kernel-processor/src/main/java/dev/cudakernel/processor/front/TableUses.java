@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.EnhancedForLoopTree;
@@ -13,10 +14,13 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
+import com.sun.source.tree.YieldTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
+import dev.cudakernel.Intrinsic;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.MethodId;
 import java.util.ArrayList;
@@ -85,19 +89,31 @@ final class TableUses {
     for (TreePath use : uses.getOrDefault(table, List.of())) {
       boolean building =
           StreamSupport.stream(use.spliterator(), false).anyMatch(builders::contains);
-      if (!building && !onlyReads(use, new HashSet<>())) {
-        String reason = "line " + javac.locate(use).line() + " writes it or lets it escape";
+      if (!building && !onlyReads(use)) {
+        String reason =
+            "line " + javac.locate(use).line() + " writes it, or hands it to code that might";
         throw in.refuse(declaration, Problem.MUTABLE_TABLE, table.getSimpleName(), reason);
       }
     }
   }
 
   /** Whether the array that an expression gives is only read, there and wherever it flows. */
+  boolean onlyReads(TreePath array) {
+    return onlyReads(array, new HashSet<>());
+  }
+
   private boolean onlyReads(TreePath array, Set<Element> followed) {
     TreePath parent = array.getParentPath();
     Tree user = parent.getLeaf();
     if (user instanceof ParenthesizedTree || user instanceof ConditionalExpressionTree) {
       return onlyReads(parent, followed);
+    }
+    if (user instanceof CaseTree || user instanceof YieldTree) {
+      TreePath choice = parent;
+      while (choice != null && !(choice.getLeaf() instanceof SwitchExpressionTree)) {
+        choice = choice.getParentPath();
+      }
+      return choice != null && onlyReads(choice, followed);
     }
     if (user instanceof ArrayAccessTree) {
       return !isAssigned(parent) && (!isArray(parent) || onlyReads(parent, followed));
@@ -136,6 +152,11 @@ final class TableUses {
           && (READING_METHODS.contains(id.toString())
               || (id.toString().equals("System.arraycopy") && position == 0));
     }
+    if (method.getAnnotation(Intrinsic.class) != null && position < method.getParameters().size()) {
+      Intrinsic.Indexed indexed =
+          method.getParameters().get(position).getAnnotation(Intrinsic.Indexed.class);
+      return indexed != null && !indexed.writes();
+    }
     boolean hasBody =
         methods
             .pathOf(method)
@@ -152,7 +173,8 @@ final class TableUses {
     }
     VariableElement parameter = method.getParameters().get(position);
     // It might otherwise be packed into an array of arguments.
-    return javac.names.types().isSameType(parameter.asType(), javac.trees.getTypeMirror(array))
+    return (!method.isVarArgs()
+            || javac.names.types().isSameType(parameter.asType(), javac.trees.getTypeMirror(array)))
         && methods.tableUses(method).onlyReads(parameter, followed);
   }
 

@@ -26,10 +26,13 @@ public final class Constants {
   /** A field's value, or the reason why it has none. Both are null after an error of javac's. */
   private record Known(@Nullable Expr value, @Nullable Finding reason, Set<MethodId> inputs) {}
 
+  /** A field whose initialiser is being linked, and how far into its class that has come. */
+  private record Reader(MethodId field, int offset) {}
+
   private final Bodies bodies;
   private final Map<MethodId, Known> known = new HashMap<>();
   private final Map<MethodId, List<Expr>> tables = new HashMap<>();
-  private final Deque<Function> running = new ArrayDeque<>();
+  private final Deque<Reader> running = new ArrayDeque<>();
 
   public Constants(Bodies bodies) {
     this.bodies = bodies;
@@ -39,7 +42,11 @@ public final class Constants {
     return tables;
   }
 
-  Expr valueOf(Expr.StaticValue field, Body initializer, Set<MethodId> inputs) {
+  /** {@code start} is the place in the function being linked from which the field is reached. */
+  Expr valueOf(Expr.StaticValue field, Body initializer, Location start, Set<MethodId> inputs) {
+    if (!running.isEmpty()) {
+      running.push(new Reader(running.pop().field, start.offset()));
+    }
     MethodId id = field.initializer();
     if (initializer.complete() && isTooEarlyFor(initializer.function())) {
       throw Unlinkable.of(
@@ -50,7 +57,7 @@ public final class Constants {
     }
     Known result = known.get(id);
     if (result == null) {
-      running.push(initializer.function());
+      running.push(new Reader(id, 0));
       try {
         result = evaluate(initializer, field.at());
       } finally {
@@ -65,7 +72,8 @@ public final class Constants {
     }
     if (reason == null
         || reason.problem() == Problem.MUTABLE_TABLE
-        || reason.problem() == Problem.JAGGED_ARRAY) {
+        || reason.problem() == Problem.JAGGED_ARRAY
+        || reason.problem() == Problem.NO_SOURCE) {
       throw new Unlinkable(reason);
     }
     throw Unlinkable.of(Problem.NON_CONSTANT_FIELD, field.at(), id.name(), reason.message());
@@ -78,8 +86,7 @@ public final class Constants {
     int ready = needed.body().get(needed.body().size() - 1).at().offset();
     return running.stream()
         .anyMatch(
-            reader ->
-                reader.id().owner().equals(needed.id().owner()) && reader.at().offset() <= ready);
+            reader -> reader.field.owner().equals(needed.id().owner()) && reader.offset <= ready);
   }
 
   private Known evaluate(Body initializer, Location use) {

@@ -91,9 +91,8 @@ public final class Linker {
       throw Unlinkable.of(Problem.TOO_LARGE, call.at(), limit);
     }
     Body body =
-        instance.id.equals(EnumEquals.ID)
-            ? EnumEquals.of(call.at(), arguments.get(0))
-            : find(instance.id, call.at());
+        EnumMethods.find(instance.id, call.at(), arguments)
+            .orElseGet(() -> find(instance.id, call.at()));
     chain.add(new Step(caller, instance.id, call.at()));
     try {
       return specialize(body, instance);
@@ -122,7 +121,8 @@ public final class Linker {
   }
 
   Expr valueOf(Expr.StaticValue field) {
-    return constants.valueOf(field, find(field.initializer(), field.at()), inputs);
+    Location start = chain.isEmpty() ? field.at() : chain.get(0).at();
+    return constants.valueOf(field, find(field.initializer(), field.at()), start, inputs);
   }
 
   void dependOn(StructType struct) {

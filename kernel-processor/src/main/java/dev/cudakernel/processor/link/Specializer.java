@@ -17,8 +17,10 @@ import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,11 @@ final class Specializer {
   private final Linker linker;
   private final Function function;
   private final Map<Variable, Variable> variables = new HashMap<>();
+  private final Set<Integer> reassigned = new HashSet<>();
+
+  /** By id, the lengths of variables that always hold one array of a constant length. */
+  private final Map<Integer, Expr> lengths = new HashMap<>();
+
   private @Nullable Type result;
   private Location at;
 
@@ -36,6 +43,9 @@ final class Specializer {
     this.linker = linker;
     this.function = function;
     this.at = function.at();
+    function.statements().stream()
+        .filter(Stmt.Assign.class::isInstance)
+        .forEach(assign -> reassigned.add(((Stmt.Assign) assign).target().id()));
   }
 
   Function specialize(MethodId id, List<Type> arguments) {
@@ -74,6 +84,9 @@ final class Specializer {
       if (declare.value() == null) {
         return declare;
       }
+      if (declare.value().type() instanceof ArrayType) {
+        noteLength(declare.target(), lengthOf(declare.value()));
+      }
       return new Stmt.Declare(at, bind(declare.target(), declare.value().type()), declare.value());
     } else if (statement instanceof Stmt.Assign assign) {
       return new Stmt.Assign(at, bind(assign.target(), assign.value().type()), assign.value());
@@ -84,6 +97,9 @@ final class Specializer {
     } else if (statement instanceof Stmt.Invoke invoke) {
       linker.inputs.add(invoke.code().id());
     } else if (statement instanceof Stmt.Store store) {
+      if (((ArrayType) store.array().type()).element() instanceof RowType) {
+        throw Unlinkable.of(Problem.JAGGED_ARRAY, at, "this replaces a row");
+      }
       requireSame(((ArrayType) store.array().type()).element(), store.value().type(), "an element");
     } else if (statement instanceof Stmt.Return exit && exit.value() != null) {
       requireFit(function.result(), exit.value().type(), "the result");
@@ -148,12 +164,26 @@ final class Specializer {
       }
       element = new RowType(element, (int) ((Expr.Constant) array.lengths().get(i)).asLong());
     }
-    List<Expr> lengths =
+    noteLength(array.target(), array.lengths().get(0));
+    List<Expr> kept =
         array.space() == Stmt.Space.DYNAMIC_SHARED
             ? array.lengths()
             : array.lengths().subList(0, 1);
     return new Stmt.Allocate(
-        at, bind(array.target(), new ArrayType(element)), array.space(), lengths, null);
+        at, bind(array.target(), new ArrayType(element)), array.space(), kept, null);
+  }
+
+  private void noteLength(Variable array, Expr length) {
+    if (length instanceof Expr.Constant && !reassigned.contains(array.id())) {
+      lengths.put(array.id(), length);
+    }
+  }
+
+  private Expr lengthOf(Expr array) {
+    Expr length = Exprs.fold(new Expr.Length(array));
+    return array instanceof Expr.Read read
+        ? lengths.getOrDefault(read.variable().id(), length)
+        : length;
   }
 
   /** Gives declarations without a value the type that their variable turned out to have. */
@@ -213,7 +243,7 @@ final class Specializer {
     if (expr instanceof Expr.Apply apply) {
       linker.inputs.add(apply.code().id());
     }
-    return Exprs.fold(expr);
+    return expr instanceof Expr.Length length ? lengthOf(length.array()) : Exprs.fold(expr);
   }
 
   private void requireFit(Type declared, Type actual, String what) {

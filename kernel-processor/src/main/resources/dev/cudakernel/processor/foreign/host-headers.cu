@@ -26,3 +26,7 @@ typedef unsigned long long uintptr_t;
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
 #define M_E 2.718281828459045
 #define M_PI 3.141592653589793
+#define INT32_C(n) n
+#define UINT32_C(n) n##u
+#define INT64_C(n) n##ll
+#define UINT64_C(n) n##ull

@@ -1,5 +1,7 @@
 package dev.cudakernel.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +20,16 @@ import javax.tools.ToolProvider;
 public final class CompileTime {
   private static final int RUNS = 3;
   private static final int HELPER_LINES = 10;
+  private static final String KERNEL =
+      """
+      class K%d {
+        @dev.cudakernel.CudaKernel
+        static void run(@dev.cudakernel.Index int i, float[] data, float[] out) {
+          float sum = 0;
+      %s    out[i] = sum;
+        }
+      %s}
+      """;
   private static final String HELPER =
       """
         static float step%1$d(float[] data, int i, float sum) {
@@ -61,16 +73,12 @@ public final class CompileTime {
   }
 
   private static String kernelClass(int number, int helpers) {
-    StringBuilder text =
-        new StringBuilder("class K" + number + " {\n  @dev.cudakernel.CudaKernel\n");
-    text.append(
-        "  static void run(@dev.cudakernel.Index int i, float[] data, float[] out) {\n"
-            + "    float sum = 0;\n");
-    IntStream.range(0, helpers)
-        .forEach(i -> text.append("    sum = step").append(i).append("(data, i, sum);\n"));
-    text.append("    out[i] = sum;\n  }\n");
-    IntStream.range(0, helpers).forEach(i -> text.append(HELPER.formatted(i)));
-    return text.append("}\n").toString();
+    String calls =
+        IntStream.range(0, helpers)
+            .mapToObj(i -> "    sum = step" + i + "(data, i, sum);\n")
+            .collect(joining());
+    return KERNEL.formatted(
+        number, calls, IntStream.range(0, helpers).mapToObj(HELPER::formatted).collect(joining()));
   }
 
   private static double bestSeconds(List<String> sources, String nvrtc) throws IOException {

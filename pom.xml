@@ -137,7 +137,6 @@
           <configuration>
             <argLine>-XX:-OmitStackTraceInFastThrow</argLine>
             <systemPropertyVariables>
-              <cudakernel.nvrtc>${cudakernel.nvrtc}</cudakernel.nvrtc>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>

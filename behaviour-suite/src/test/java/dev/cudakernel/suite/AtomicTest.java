@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudakernel.Atomic;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Gpu;
 import dev.cudakernel.Index;
 import dev.cudakernel.Shared;
 import dev.cudakernel.runtime.LaunchConfig;
@@ -86,6 +87,8 @@ class AtomicTest {
       threadFence();
     }
     totals[block] += block == 0 ? 0 : totals[block - 1];
+    Gpu.threadFenceBlock();
+    Gpu.threadFenceSystem();
     Atomic.setRelease(ready, block, 1);
   }
 

@@ -40,6 +40,7 @@ class LaunchTest extends OnDevice {
     assertThat(data.toArray()).containsExactly(5, 1);
     assertThat(set).isEqualTo(new BasicsLauncher.SetFunction()).isNotEqualTo(poke);
     assertThat(set.name()).isEqualTo("Basics.set");
+    assertThat(set.ptx().isPresent()).isEqualTo(Basics.class.getResource("Basics.set.ptx") != null);
     assertThat(set.cudaSource()).contains("out[i] = value;");
   }
 

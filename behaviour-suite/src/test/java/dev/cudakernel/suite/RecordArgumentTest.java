@@ -109,6 +109,17 @@ class RecordArgumentTest extends OnDevice {
   }
 
   @Test
+  void primitivesOnTheHeapCanBeOnlyWrittenAsRecords() {
+    long[] heap = {1, 2};
+    RecordArgumentTestLauncher.writeOdd(
+        Range.of(2),
+        9,
+        Slice.onHost(heap).reinterpret(Positive[].class),
+        Slice.onHost(new Kind[2]));
+    assertThat(heap).containsExactly(1, 9);
+  }
+
+  @Test
   void aNullThatWouldBeReadIsNamed() {
     Particle[] holed = {particle(0), particle(1), null};
     Particle[] hollow = {particle(0), new Particle((byte) 0, 0, null, true, Kind.DUST, 'a')};

@@ -26,7 +26,7 @@ final class HeapStaging implements AutoCloseable {
     }
 
     void copyIn() {
-      if (!read && heap.type().holdsObjects()) {
+      if (!read) {
         heap = heap.keepingNulls();
       }
       if (needsContents) {

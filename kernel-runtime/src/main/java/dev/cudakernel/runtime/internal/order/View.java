@@ -32,9 +32,11 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
 
   /** The same heap elements, for a kernel that only writes them, and so may meet nulls. */
   public View<A> keepingNulls() {
-    Memory memory =
-        new ArrayMemory<>(
-            type.keepingNulls(), type.arrayType().cast(((ArrayMemory<?>) region.memory()).array()));
+    // The array's own type decides: primitives that are seen as records have no nulls.
+    if (!(region.memory() instanceof ArrayMemory<?> heap && heap.type().holdsObjects())) {
+      return this;
+    }
+    Memory memory = new ArrayMemory<>(type.keepingNulls(), type.arrayType().cast(heap.array()));
     return new View<>(
         new Allocation(null, memory), type, new Region(memory, type, region.offset(), length()));
   }

@@ -44,7 +44,11 @@ class LoadingTest extends OnDevice {
     };
   }
 
-  private static void assertRuns(GeneratedKernel kernel) {
+  static GeneratedKernel withoutPtx() {
+    return changed(".kernel", text -> text.replace("ptx\t75", "ptx\t0"));
+  }
+
+  static void assertRuns(GeneratedKernel kernel) {
     int[] out = new int[2];
     kernel.call().put(6).putArray(out).launch(Range.of(2));
     assertThat(out).containsExactly(6, 6);
@@ -59,7 +63,7 @@ class LoadingTest extends OnDevice {
   @Test
   void aKernelBuiltWithoutNvrtcIsCompiledHere() throws NvrtcException {
     assumeItCanCompile();
-    assertRuns(changed(".kernel", text -> text.replace("ptx\t75", "ptx\t0")));
+    assertRuns(withoutPtx());
   }
 
   @Test

@@ -25,4 +25,9 @@ class ExamplesTest {
   void blasPassesItsOwnCheck() {
     assertThatCode(() -> Blas.main(new String[0])).doesNotThrowAnyException();
   }
+
+  @Test
+  void profiledPassesItsOwnCheck() {
+    assertThatCode(() -> Profiled.main(new String[0])).doesNotThrowAnyException();
+  }
 }

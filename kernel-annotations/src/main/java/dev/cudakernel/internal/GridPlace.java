@@ -25,6 +25,12 @@ public interface GridPlace {
 
   void syncGrid();
 
+  int clusterRank();
+
+  int clusterSize();
+
+  void syncCluster();
+
   /** Waits for the lanes of the mask that have not returned. */
   Lanes exchange(int mask, long value);
 

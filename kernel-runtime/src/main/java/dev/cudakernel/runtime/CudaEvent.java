@@ -1,43 +1,66 @@
 package dev.cudakernel.runtime;
 
 import dev.cudakernel.runtime.internal.Background;
-import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.Event;
 import dev.cudakernel.runtime.internal.order.Marker;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** A point in a stream's work, for ordering and timing. Each recording replaces the last. */
 public final class CudaEvent implements AutoCloseable {
-  private static final AtomicLong COUNT = new AtomicLong();
+  /** The open events that have been converted as launch attributes. */
+  private static final Map<Long, WeakReference<CudaEvent>> BY_TRIGGER = new ConcurrentHashMap<>();
 
-  private final long number = COUNT.incrementAndGet();
-  private final DeviceContext device;
-  private final Latest latest = new Latest();
-  private final Cleaner.Cleanable cleanable = Background.CLEANER.register(this, latest::close);
+  final Event event;
+  private final AtomicLong trigger = new AtomicLong();
+  private final Cleaner.Cleanable cleanable;
 
-  CudaEvent(DeviceContext device) {
-    this.device = device;
+  CudaEvent(Event event) {
+    this.event = event;
+    AtomicLong handle = trigger;
+    this.cleanable =
+        Background.CLEANER.register(
+            this,
+            () -> {
+              BY_TRIGGER.remove(handle.get());
+              event.close();
+            });
+  }
+
+  /** The flags that it was created with. */
+  public Set<EventFlag> flags() {
+    return event.flags();
   }
 
   /** Records the event after the work enqueued so far on its device's default stream. */
   public void record() {
-    record(Device.of(device).defaultStream());
+    record(Device.of(event.device()).defaultStream());
   }
 
   /** Records the event after the work enqueued so far on a stream of its device. */
   public void record(CudaStream stream) {
-    if (stream.queue().device() != device) {
-      throw new IllegalArgumentException(
-          this + " cannot be recorded on " + stream + ". Create the event on that device.");
+    try {
+      stream.use(event::record);
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    stream.use(
-        queue -> {
-          if (!latest.replace(queue.markTime())) {
-            throw closed();
-          }
-        });
+  }
+
+  /**
+   * Whether the work before the event is done.
+   *
+   * @throws IllegalStateException if the event was never recorded
+   */
+  public boolean isFinished() {
+    try (Marker marker = recording("")) {
+      return marker.isReached();
+    }
   }
 
   /**
@@ -47,23 +70,36 @@ public final class CudaEvent implements AutoCloseable {
    * @throws KernelFaultException if that work faulted, and no wait has said so yet
    */
   public void synchronize() {
-    try (Marker marker = recording()) {
+    try (Marker marker = recording("")) {
       marker.synchronize();
     }
   }
 
-  /** Waits for this event and for {@code end}, and gives the time from the one to the other. */
+  /**
+   * Waits for this event and for {@code end}, and gives the time from the one to the other.
+   *
+   * @throws IllegalStateException if either was never recorded, or has {@link
+   *     EventFlag#DISABLE_TIMING}
+   */
   public Duration elapsedTime(CudaEvent end) {
-    if (end.device != device) {
+    if (end.event.device() != event.device()) {
       throw new IllegalArgumentException(
           this + " and " + end + " have different clocks. Time two events of one device.");
     }
-    try (Marker first = recording();
-        Marker last = end.recording()) {
+    try (Marker first = timestamp("The start ");
+        Marker last = end.timestamp("The end ")) {
       first.synchronize();
       last.synchronize();
       return Duration.ofNanos(last.nanosSince(first));
     }
+  }
+
+  private Marker timestamp(String role) {
+    if (flags().contains(EventFlag.DISABLE_TIMING)) {
+      throw new IllegalStateException(
+          role + this + " takes no timestamps. Create it without EventFlag.DISABLE_TIMING.");
+    }
+    return recording(role);
   }
 
   /** Releases the event. Work that waits for it is not affected. Closing twice does nothing. */
@@ -73,44 +109,38 @@ public final class CudaEvent implements AutoCloseable {
   }
 
   /** The latest recording, which the caller must close. */
-  Marker recording() {
-    synchronized (latest) {
-      if (latest.closed) {
-        throw closed();
-      }
-      if (latest.marker == null) {
-        throw new IllegalStateException(this + " was never recorded. Call record() first.");
-      }
-      return latest.marker.retain();
+  Marker recording(String role) {
+    try {
+      return event.recording(role);
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
-  private IllegalStateException closed() {
-    return new IllegalStateException(this + " is closed.");
+  /** What stands for this event in a launch attribute's value. */
+  long triggerHandle() {
+    try (Marker marker = event.trigger()) {
+      if (trigger.compareAndSet(0, marker.handle())) {
+        BY_TRIGGER.put(marker.handle(), new WeakReference<>(this));
+      }
+      return marker.handle();
+    }
+  }
+
+  static CudaEvent withTriggerHandle(long handle) {
+    WeakReference<CudaEvent> known = BY_TRIGGER.get(handle);
+    CudaEvent found = known == null ? null : known.get();
+    if (found == null) {
+      throw new IllegalArgumentException(
+          "No open event has the handle 0x"
+              + Long.toHexString(handle)
+              + ". Pass the value of a ProgrammaticEvent whose event is still open.");
+    }
+    return found;
   }
 
   @Override
   public String toString() {
-    return "event " + number + " of " + device;
-  }
-
-  /** Apart from the event, so that the cleaner can hold it. */
-  private static final class Latest {
-    private @Nullable Marker marker;
-    private boolean closed;
-
-    synchronized boolean replace(@Nullable Marker next) {
-      Marker spent = closed ? next : marker;
-      marker = closed ? null : next;
-      if (spent != null) {
-        spent.close();
-      }
-      return !closed;
-    }
-
-    synchronized void close() {
-      replace(null);
-      closed = true;
-    }
+    return event.toString();
   }
 }

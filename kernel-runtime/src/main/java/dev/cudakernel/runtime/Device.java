@@ -1,13 +1,20 @@
 package dev.cudakernel.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.launch.Devices;
+import dev.cudakernel.runtime.internal.launch.RawModule;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.Event;
+import dev.cudakernel.runtime.internal.order.Pool;
 import dev.cudakernel.runtime.internal.order.Transfers;
 import dev.cudakernel.runtime.internal.order.View;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /**
  * A GPU, or the CPU standing in for one. A device lives as long as the process; a GPU uses its
@@ -17,11 +24,21 @@ public final class Device {
   private static final Map<DeviceContext, Device> DEVICES = new ConcurrentHashMap<>();
 
   private final DeviceContext context;
-  private final CudaStream defaultStream;
+  private final Lazy<CudaStream> defaultStream;
+  private final Lazy<CudaStream> legacyStream;
+
+  @SuppressWarnings("ThreadLocalUsage") // There is one instance for each device, for good.
+  private final ThreadLocal<CudaStream> perThreadStream;
+
+  private final Lazy<MemoryPool> memoryPool;
 
   private Device(DeviceContext context) {
     this.context = context;
-    this.defaultStream = new CudaStream(context.defaultQueue());
+    this.defaultStream = new Lazy<>(() -> CudaStream.permanent(context.defaultQueue()));
+    this.legacyStream = new Lazy<>(() -> CudaStream.permanent(context.createLegacyQueue()));
+    this.perThreadStream =
+        ThreadLocal.withInitial(() -> CudaStream.collectable(context.createThreadQueue(), false));
+    this.memoryPool = new Lazy<>(() -> new MemoryPool(context.defaultPool()));
   }
 
   static Device of(DeviceContext context) {
@@ -52,9 +69,19 @@ public final class Device {
     return of(Devices.cuda(ordinal));
   }
 
+  /**
+   * Every GPU, in the order of their ordinals, and then the CPU device. Listing them and reading
+   * their properties takes none of their memory.
+   *
+   * @throws CudaException if there is a driver, and it fails
+   */
+  public static List<Device> all() {
+    return Devices.all().stream().map(Device::of).toList();
+  }
+
   /** The product name, such as {@code NVIDIA H100 80GB HBM3}. */
   public String name() {
-    return context.backend().name();
+    return properties().name();
   }
 
   /** Whether this is a GPU rather than the CPU device. */
@@ -62,36 +89,134 @@ public final class Device {
     return context.backend().isGpu();
   }
 
-  /** The stream of launches and events that name none. Closing it does nothing. */
-  public CudaStream defaultStream() {
-    return defaultStream;
+  /** What it has and allows. */
+  public DeviceProperties properties() {
+    return context.backend().properties();
   }
 
-  /** A new stream, which waits for no other unless they use the same elements. */
+  /**
+   * Any {@code CUdevice_attribute}, by its number in cuda.h.
+   *
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  public int attribute(int attribute) {
+    return context.attribute(attribute);
+  }
+
+  /**
+   * The bytes that no process has taken. What pools keep counts as taken. On the CPU device, the
+   * heap's free bytes.
+   */
+  public long freeMemory() {
+    context.freeFinished();
+    return context.backend().freeMemory();
+  }
+
+  /** The priorities that its streams and launches can have. On the CPU device, only 0. */
+  public PriorityRange priorityRange() {
+    return context.usable().priorities();
+  }
+
+  /**
+   * Sets part of the L2 cache aside for the persisting lines of {@link
+   * LaunchAttribute.AccessPolicyWindow}s.
+   *
+   * @return the bytes that were granted, which the device rounds and limits
+   */
+  public long reservePersistingCache(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException(
+          bytes + " bytes of cache cannot be reserved. Pass 0 or more.");
+    }
+    return context.usable().reservePersistingCache(bytes);
+  }
+
+  /**
+   * The stream of launches and events that name none. It is non-blocking, and closing it does
+   * nothing.
+   */
+  public CudaStream defaultStream() {
+    return defaultStream.get();
+  }
+
+  /**
+   * CUDA's legacy default stream, which other libraries use unless they are given one. Closing it
+   * does nothing.
+   */
+  public CudaStream legacyStream() {
+    return legacyStream.get();
+  }
+
+  /**
+   * The calling Java thread's own stream, with {@link StreamFlag#DEFAULT}. It is released after the
+   * thread has ended; closing it does nothing.
+   */
+  public CudaStream perThreadStream() {
+    return perThreadStream.get();
+  }
+
+  /** A new non-blocking stream, which waits for no other unless they use the same elements. */
   public CudaStream createStream() {
-    return new CudaStream(context.createQueue());
+    return createStream(StreamFlag.NON_BLOCKING);
+  }
+
+  /** A new stream with the default priority. */
+  public CudaStream createStream(StreamFlag flag) {
+    return createStream(flag, 0);
+  }
+
+  /**
+   * A new stream.
+   *
+   * @param priority lower is more urgent; it is clamped to the {@link #priorityRange}
+   */
+  public CudaStream createStream(StreamFlag flag, int priority) {
+    return CudaStream.collectable(
+        context.createQueue(requireNonNull(flag, "flag"), priority), true);
+  }
+
+  /** A new event that takes timestamps, not yet recorded. */
+  public CudaEvent createEvent() {
+    return createEvent(new EventFlag[0]);
   }
 
   /** A new event, not yet recorded. */
-  public CudaEvent createEvent() {
-    return new CudaEvent(context);
+  public CudaEvent createEvent(EventFlag... flags) {
+    return new CudaEvent(new Event(context, Set.copyOf(List.of(flags))));
+  }
+
+  /**
+   * The pool that this device's own methods allocate from. Its release threshold starts at 64 MiB.
+   */
+  public MemoryPool memoryPool() {
+    return memoryPool.get();
+  }
+
+  /** A new pool, whose release threshold starts at 0. */
+  public MemoryPool createMemoryPool() {
+    return new MemoryPool(new Pool(context));
   }
 
   /** A slice of zeros, such as {@code allocate(float[].class, 1024)}. */
   public <A> DeviceSlice<A> allocate(Class<A> arrayType, long length) {
-    return initialized(allocateUninitialized(arrayType, length), s -> Transfers.zero(s.view));
+    return memoryPool().allocate(arrayType, length);
   }
 
   /** A slice whose contents are unspecified until they are written. */
   public <A> DeviceSlice<A> allocateUninitialized(Class<A> arrayType, long length) {
-    return new DeviceSlice<>(context.allocate(ElementType.of(arrayType), length), true);
+    return memoryPool().allocateUninitialized(arrayType, length);
+  }
+
+  /** A slice of zeros, allocated in stream order. See {@link MemoryPool#allocateAsync}. */
+  public <A> DeviceSlice<A> allocateAsync(Class<A> arrayType, long length, CudaStream stream) {
+    return memoryPool().allocateAsync(arrayType, length, stream);
   }
 
   /** A slice of zeros in page-locked host memory, which this device can use asynchronously. */
   public <A> HostSlice<A> allocatePinned(Class<A> arrayType, long length) {
     HostSlice<A> slice =
         new HostSlice<>(context.allocatePinned(ElementType.of(arrayType), length), true);
-    return initialized(slice, s -> Transfers.zero(s.view));
+    return Slice.initialized(slice, s -> Transfers.zero(s.view));
   }
 
   /** A slice that holds a copy of the array. */
@@ -146,19 +271,61 @@ public final class Device {
 
   private <A> DeviceSlice<A> upload(A array) {
     View<A> source = View.ofArray(array);
-    DeviceSlice<A> slice =
-        new DeviceSlice<>(context.allocate(source.type(), source.length()), true);
-    return initialized(slice, s -> Transfers.copy(source, s.view));
+    return Slice.initialized(
+        allocateUninitialized(source.type().arrayType(), source.length()),
+        s -> Transfers.copy(source, s.view));
   }
 
-  private static <S extends Slice<?>> S initialized(S slice, Consumer<S> initializer) {
-    try {
-      initializer.accept(slice);
-      return slice;
-    } catch (RuntimeException e) {
-      slice.close();
-      throw e;
-    }
+  /**
+   * A slice over memory of this GPU that another library owns, and must not free while the slice is
+   * open. Closing the slice waits for the work that uses it, and graphs that use it can no longer
+   * be launched.
+   *
+   * @throws IllegalArgumentException unless the elements are aligned, and lie within one allocation
+   *     on this GPU
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  public <A> DeviceSlice<A> wrap(Class<A> arrayType, long address, long length) {
+    return new DeviceSlice<>(context.wrap(ElementType.of(arrayType), address, length, null), true);
+  }
+
+  /**
+   * Like {@link #wrap(Class, long, long)}, but the slice takes the memory over, and is closed as
+   * any other is.
+   *
+   * @param release runs once, on a background thread, when the slice is closed or unreachable and
+   *     no work or graph needs it; not if this call throws
+   */
+  public <A> DeviceSlice<A> wrap(Class<A> arrayType, long address, long length, Runnable release) {
+    return new DeviceSlice<>(
+        context.wrap(
+            ElementType.of(arrayType), address, length, requireNonNull(release, "release")),
+        true);
+  }
+
+  /**
+   * Loads PTX.
+   *
+   * @throws IllegalArgumentException with the driver's log, if it rejects the text
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  public CudaModule loadPtx(String ptx) {
+    return new CudaModule(
+        new RawModule(context, context.usable().loadPtx(requireNonNull(ptx, "ptx"))));
+  }
+
+  /**
+   * Compiles CUDA C for this GPU with this machine's NVRTC, and loads it.
+   *
+   * @param options NVRTC's, such as {@code -DTILE=16}
+   * @throws IllegalArgumentException with NVRTC's log, if it rejects the source or an option
+   * @throws IllegalStateException if there is no NVRTC
+   * @throws UnsupportedOperationException on the CPU device
+   */
+  public CudaModule loadCuda(String source, String... options) {
+    return new CudaModule(
+        new RawModule(
+            context, context.usable().compile(requireNonNull(source, "source"), List.of(options))));
   }
 
   DeviceContext context() {

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.order.Pool;
 import dev.cudakernel.runtime.internal.order.View;
 
 /**
@@ -18,6 +19,16 @@ public final class DeviceSlice<A> extends Slice<A> {
   /** The device that holds it. */
   public Device device() {
     return Device.of(requireNonNull(view.device()));
+  }
+
+  /**
+   * Like {@link #close}, but frees the memory in stream order, after all work that uses it. A later
+   * {@link Device#allocateAsync} on that stream can reuse it at once.
+   */
+  public void closeAsync(CudaStream stream) {
+    if (owner) {
+      stream.use(queue -> Pool.freeOn(queue, view));
+    }
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.cudakernel.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.runtime.internal.launch.AttributeRules;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +13,14 @@ public final class LaunchConfig {
   private final Dim3 blockDim;
   private final int dynamicSharedBytes;
   private final @Nullable CudaStream stream;
+  private final List<LaunchAttribute> attributes;
 
   private LaunchConfig(Builder builder) {
     this.gridDim = builder.gridDim;
     this.blockDim = builder.blockDim;
     this.dynamicSharedBytes = builder.dynamicSharedBytes;
     this.stream = builder.stream;
+    this.attributes = builder.attributes;
   }
 
   /** A grid of {@code blocks} blocks of {@code threads} threads. */
@@ -71,6 +75,7 @@ public final class LaunchConfig {
         .gridDim(gridDim)
         .blockDim(blockDim)
         .dynamicSharedBytes(dynamicSharedBytes)
+        .attributes(attributes)
         .stream(stream)
         .build();
   }
@@ -95,18 +100,24 @@ public final class LaunchConfig {
     return stream;
   }
 
+  /** The attributes, in the order in which they were given. */
+  public List<LaunchAttribute> attributes() {
+    return attributes;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof LaunchConfig that
         && gridDim.equals(that.gridDim)
         && blockDim.equals(that.blockDim)
         && dynamicSharedBytes == that.dynamicSharedBytes
-        && stream == that.stream;
+        && stream == that.stream
+        && attributes.equals(that.attributes);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(gridDim, blockDim, dynamicSharedBytes, stream);
+    return Objects.hash(gridDim, blockDim, dynamicSharedBytes, stream, attributes);
   }
 
   @Override
@@ -116,6 +127,7 @@ public final class LaunchConfig {
         + blockDim
         + " threads"
         + (dynamicSharedBytes == 0 ? "" : " with " + dynamicSharedBytes + " dynamic shared bytes")
+        + (attributes.isEmpty() ? "" : " with " + attributes)
         + (stream == null ? "" : " on " + stream);
   }
 
@@ -125,6 +137,7 @@ public final class LaunchConfig {
     private Dim3 blockDim = Dim3.of(1);
     private int dynamicSharedBytes;
     private @Nullable CudaStream stream;
+    private List<LaunchAttribute> attributes = List.of();
 
     private Builder() {}
 
@@ -183,6 +196,24 @@ public final class LaunchConfig {
     /** Sets the stream. */
     public Builder stream(CudaStream stream) {
       this.stream = requireNonNull(stream, "stream");
+      return this;
+    }
+
+    /** Sets the attributes. See {@link #attributes(List)}. */
+    public Builder attributes(LaunchAttribute... attributes) {
+      return attributes(List.of(attributes));
+    }
+
+    /**
+     * Sets the attributes, in place of any earlier ones.
+     *
+     * @throws IllegalArgumentException if CUDA allows one only on streams, or one kind is given
+     *     twice
+     */
+    public Builder attributes(List<? extends LaunchAttribute> attributes) {
+      List<LaunchAttribute> copy = List.copyOf(attributes);
+      AttributeRules.requireForLaunches(copy);
+      this.attributes = copy;
       return this;
     }
 

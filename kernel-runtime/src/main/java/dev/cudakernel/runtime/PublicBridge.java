@@ -2,6 +2,7 @@ package dev.cudakernel.runtime;
 
 import dev.cudakernel.runtime.internal.launch.Bridge;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.Event;
 import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
 
@@ -26,5 +27,10 @@ final class PublicBridge extends Bridge {
   @Override
   public DeviceContext context(Device device) {
     return device.context();
+  }
+
+  @Override
+  public Event event(CudaEvent event) {
+    return event.event;
   }
 }

@@ -1,7 +1,14 @@
 package dev.cudakernel.runtime;
 
+import dev.cudakernel.runtime.internal.order.Capture;
+import dev.cudakernel.runtime.internal.order.ChannelTransfers;
 import dev.cudakernel.runtime.internal.order.Transfers;
 import dev.cudakernel.runtime.internal.order.View;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import java.util.function.Consumer;
 
 /**
  * A run of elements that a kernel sees as an array.
@@ -14,7 +21,7 @@ import dev.cudakernel.runtime.internal.order.View;
  */
 public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice, DeviceSlice {
   final View<A> view;
-  private final boolean owner;
+  final boolean owner;
 
   Slice(View<A> view, boolean owner) {
     this.view = view;
@@ -71,9 +78,25 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     return new HostSlice<>(View.ofArray(array), true);
   }
 
+  /** Closes a new slice if it cannot be given its contents. */
+  static <S extends Slice<?>> S initialized(S slice, Consumer<S> initializer) {
+    try {
+      initializer.accept(slice);
+      return slice;
+    } catch (RuntimeException e) {
+      slice.close();
+      throw e;
+    }
+  }
+
   /** The number of elements, which may be zero. */
   public final long length() {
     return view.length();
+  }
+
+  /** The bytes that the elements take up on a device. */
+  public final long sizeInBytes() {
+    return view.region().bytes();
   }
 
   /** Whether there are no elements. */
@@ -98,22 +121,27 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
 
   /** Copies an array of the same length into this slice, and returns when that is done. */
   public final void copyFrom(A source) {
-    Transfers.copy(View.ofArray(source), view);
+    copy(View.ofArray(source), view);
   }
 
   /** Copies a slice of the same length into this one, and returns when that is done. */
   public final void copyFrom(Slice<A> source) {
-    Transfers.copy(source.view, view);
+    copy(source.view, view);
   }
 
   /** Copies this slice into an array of the same length, and returns when that is done. */
   public final void copyTo(A target) {
-    Transfers.copy(view, View.ofArray(target));
+    copy(view, View.ofArray(target));
   }
 
   /** Copies this slice into one of the same length, and returns when that is done. */
   public final void copyTo(Slice<A> target) {
-    Transfers.copy(view, target.view);
+    copy(view, target.view);
+  }
+
+  private static <A> void copy(View<A> from, View<A> to) {
+    Capture.refuse("A blocking copy");
+    Transfers.copy(from, to);
   }
 
   /** Enqueues a copy into this slice. If either slice is on the heap, it waits for the copy. */
@@ -140,12 +168,50 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
    * @param value an element, or any number that the element type holds exactly
    */
   public final void fill(Object value) {
+    Capture.refuse("A blocking fill");
     Transfers.fill(view, value);
   }
 
   /** Enqueues a {@link #fill}. If this slice is on the heap, it waits for it. */
   public final void fillAsync(Object value, CudaStream stream) {
     stream.use(queue -> Transfers.fillOn(queue, view, value));
+  }
+
+  /**
+   * Fills this slice with exactly {@link #sizeInBytes} bytes from a blocking channel, as {@link
+   * #writeTo} writes them.
+   *
+   * @throws EOFException if the channel ends first; the message says how much was overwritten
+   * @throws IllegalArgumentException for booleans and enums, since not all bytes are valid ones
+   */
+  public final void readFrom(ReadableByteChannel channel) throws IOException {
+    Capture.refuse("A read from a channel");
+    ChannelTransfers.read(channel, view);
+  }
+
+  /**
+   * Writes the elements to a blocking channel as a device holds them: little-endian, with records
+   * laid out as C structs.
+   */
+  public final void writeTo(WritableByteChannel channel) throws IOException {
+    Capture.refuse("A write to a channel");
+    ChannelTransfers.write(view, channel);
+  }
+
+  /**
+   * The address of the first element, for another CUDA library. It is valid while the slice is open
+   * and reachable. This call waits for nothing: order the library's work with {@link
+   * CudaStream#launchNative}.
+   *
+   * @throws UnsupportedOperationException on the heap or the CPU device
+   */
+  public final long address() {
+    view.requireOpen();
+    if (view.region().memory().address() == 0) {
+      throw new UnsupportedOperationException(
+          this + " has no address. Only a GPU's device slices and pinned slices have one.");
+    }
+    return view.region().start();
   }
 
   /**

@@ -8,13 +8,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
@@ -26,9 +24,11 @@ public final class UserCache {
   private static final String REMEDY = " Set -Dcudakernel.cache to a folder of your own.";
 
   private final Path root;
+  private final Privacy privacy;
 
-  private UserCache(Path root) {
+  private UserCache(Path root, Privacy privacy) {
     this.root = root;
+    this.privacy = privacy;
   }
 
   /** Opens the folder that {@code cudakernel.cache} names, or else the platform's usual one. */
@@ -43,33 +43,53 @@ public final class UserCache {
             ? Path.of(System.getProperty("user.home"), ".cache")
             : Path.of(base);
     // A container's user often has no home, or a read-only one.
-    return at(canCreate(caches) ? caches.resolve("cudakernel") : temporaryFolder());
+    UserCache cache = at(canCreate(caches) ? caches.resolve("cudakernel") : temporaryFolder());
+    cache.requireUnswappable();
+    return cache;
   }
 
   public static UserCache at(Path folder) throws IOException {
     Path root = folder.toAbsolutePath();
-    boolean posix = root.getFileSystem().supportedFileAttributeViews().contains("posix");
     try {
-      if (posix) {
-        Files.createDirectories(
-            root,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      } else {
-        Files.createDirectories(root);
-      }
+      Privacy.createFolders(root);
     } catch (IOException e) {
       if (!Files.isDirectory(root)) {
         throw new IOException("The cache folder " + root + " cannot be created." + REMEDY, e);
       }
     }
-    if (posix && !isPrivate(root)) {
-      throw new IOException(
-          "Another user can write to the cache folder "
-              + root
-              + ", so code from it is not loaded."
-              + REMEDY);
+    Privacy privacy = Files.isWritable(root) ? Privacy.ofWriterOf(root) : null;
+    if (privacy == null || !privacy.isPrivate(root)) {
+      throw exposed("the cache folder " + root, REMEDY);
     }
-    return new UserCache(root.toRealPath());
+    return new UserCache(root.toRealPath(), privacy);
+  }
+
+  /** Whoever can write a folder above the cache can put another cache in its place. */
+  void requireUnswappable() throws IOException {
+    for (Path above = root.getParent(); above != null; above = above.getParent()) {
+      if (!privacy.protectsEntries(above)) {
+        throw exposed(above + ", which holds the cache", REMEDY);
+      }
+    }
+  }
+
+  private static IOException exposed(String what, String remedy) {
+    return new IOException(
+        "Another user can write to " + what + ", so code from it is not loaded." + remedy);
+  }
+
+  /** A path in the cache, of which every part that exists is private. */
+  private Path checked(Path path) throws IOException {
+    Path part = root;
+    for (Path name : root.relativize(path)) {
+      part = part.resolve(name);
+      if (Files.exists(part, LinkOption.NOFOLLOW_LINKS)
+          && !privacy.isPrivate(part)
+          && !privacy.isSealed(root)) {
+        throw exposed(part.toString(), " Delete it, and it will be made again.");
+      }
+    }
+    return path;
   }
 
   private static boolean canCreate(Path folder) {
@@ -85,29 +105,14 @@ public final class UserCache {
     return Path.of(System.getProperty("java.io.tmpdir"), "cudakernel-" + user);
   }
 
-  private static boolean isPrivate(Path folder) throws IOException {
-    Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(folder);
-    if (permissions.contains(PosixFilePermission.GROUP_WRITE)
-        || permissions.contains(PosixFilePermission.OTHERS_WRITE)
-        || !Files.isWritable(folder)) {
-      return false;
-    }
-    // The owner of a new file is this user, even one who has no name.
-    Path probe = Files.createTempFile(folder, "owner", null);
-    try {
-      return Files.getOwner(probe).equals(Files.getOwner(folder));
-    } finally {
-      Files.delete(probe);
-    }
-  }
-
   /** Unpacks entries of a jar, unless they are there already, and returns their folder. */
   public Path unpack(String prefix, JarFile jar, List<JarEntry> entries) throws IOException {
     String checksums =
         entries.stream().map(e -> Long.toHexString(e.getCrc())).collect(joining("-"));
     Path folder = root.resolve(prefix + "-" + checksums);
     for (JarEntry entry : entries) {
-      Path file = folder.resolve(entry.getName().substring(entry.getName().lastIndexOf('/') + 1));
+      Path file =
+          checked(folder.resolve(entry.getName().substring(entry.getName().lastIndexOf('/') + 1)));
       if (!Files.isRegularFile(file) || Files.size(file) != entry.getSize()) {
         try (InputStream content = jar.getInputStream(entry)) {
           writeAtomically(file, content);
@@ -118,22 +123,22 @@ public final class UserCache {
   }
 
   public Optional<byte[]> read(String name) throws IOException {
-    Path file = root.resolve(name);
+    Path file = resolve(name);
     return Files.isRegularFile(file) ? Optional.of(Files.readAllBytes(file)) : Optional.empty();
   }
 
   public Path write(String name, byte[] content) throws IOException {
-    Path file = root.resolve(name);
+    Path file = resolve(name);
     writeAtomically(file, new ByteArrayInputStream(content));
     return file;
   }
 
-  public Path resolve(String name) {
-    return root.resolve(name);
+  public Path resolve(String name) throws IOException {
+    return checked(root.resolve(name));
   }
 
   private static void writeAtomically(Path file, InputStream content) throws IOException {
-    Path folder = Files.createDirectories(requireNonNull(file.getParent()));
+    Path folder = Privacy.createFolders(requireNonNull(file.getParent()));
     Path partial = Files.createTempFile(folder, "partial", null);
     try {
       long size;

@@ -85,6 +85,33 @@ class DiscoveryTest {
   }
 
   @Test
+  void anEntryThatOthersCanReachAndWriteIsRefused() throws IOException {
+    assumeTrue(!Installations.WINDOWS, "needs POSIX permissions");
+    UserCache cache = UserCache.at(folder);
+    Path entry = cache.write("kernels/entry", new byte[1]);
+    assertThat(Files.getPosixFilePermissions(entry.getParent())).hasSize(3);
+    for (Path exposed : List.of(entry, entry.getParent())) {
+      Files.setPosixFilePermissions(exposed, PosixFilePermissions.fromString("rwxrwx---"));
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+      assertThat(cache.read("kernels/entry")).isPresent();
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+      assertThatThrownBy(() -> cache.read("kernels/entry"))
+          .hasMessageContainingAll("Another user", exposed + ",");
+    }
+  }
+
+  @Test
+  void aCacheThatOthersCanReplaceIsRefused() throws IOException {
+    assumeTrue(!Installations.WINDOWS, "needs POSIX permissions");
+    UserCache cache = UserCache.at(folder.resolve("cache"));
+    Files.setAttribute(folder, "unix:mode", 0777);
+    assertThatThrownBy(cache::requireUnswappable)
+        .hasMessageContainingAll("Another user", "cudakernel.cache");
+    Files.setAttribute(folder, "unix:mode", 01777);
+    cache.requireUnswappable();
+  }
+
+  @Test
   void aToolkitIsFoundThroughTheEnvironment() throws IOException {
     Path library =
         Files.createFile(Files.createDirectory(folder.resolve("lib64")).resolve(LIBRARY));

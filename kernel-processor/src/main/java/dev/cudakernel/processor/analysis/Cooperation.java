@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.analysis;
 
+import dev.cudakernel.DependentLaunch;
 import dev.cudakernel.Intrinsic;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
@@ -18,6 +19,7 @@ public final class Cooperation {
   private final Set<MethodId> communicating = new HashSet<>();
   private boolean waits;
   private boolean syncsGrid;
+  private boolean startsEarly;
 
   public Cooperation(Program program) {
     for (Function function : program.functions()) {
@@ -31,6 +33,7 @@ public final class Cooperation {
                   s ->
                       s instanceof Stmt.Invoke invoke
                           && invoke.code().effect() == Intrinsic.Effect.GRID);
+      startsEarly |= statements.stream().anyMatch(Cooperation::awaitsPrerequisites);
       waits |= statements.stream().anyMatch(this::waitsForOthers);
     }
   }
@@ -38,6 +41,17 @@ public final class Cooperation {
   /** Whether a thread may see another's writes while it runs. */
   public boolean communicates() {
     return !communicating.isEmpty();
+  }
+
+  /** Whether it may start while an earlier kernel still writes its arrays. */
+  public boolean startsEarly() {
+    return startsEarly;
+  }
+
+  private static boolean awaitsPrerequisites(Stmt statement) {
+    return statement instanceof Stmt.Invoke invoke
+        && invoke.code().communicates()
+        && invoke.code().id().owner().equals(DependentLaunch.class.getName());
   }
 
   public boolean syncsGrid() {

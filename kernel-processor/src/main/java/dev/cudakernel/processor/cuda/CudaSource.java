@@ -18,8 +18,9 @@ import java.util.Set;
  * A kernel as one self-contained CUDA C file.
  *
  * @param options what the compiler must be told for the text to keep Java's meaning
+ * @param architecture the oldest that its PTX may be made for, or 0 if any will do
  */
-public record CudaSource(String text, List<Entry> entries, List<String> options) {
+public record CudaSource(String text, List<Entry> entries, List<String> options, int architecture) {
   public static CudaSource write(Program program, Facts facts) {
     Unit unit = new Unit(program, facts);
     CodeBuffer out = new CodeBuffer();
@@ -57,7 +58,9 @@ public record CudaSource(String text, List<Entry> entries, List<String> options)
             + String.join(" ", options)
             + "\n\n";
     String body = out.toString().stripTrailing() + "\n";
-    return new CudaSource(header + Prelude.usedBy(body) + body, entries, options);
+    String prelude = Prelude.usedBy(body);
+    return new CudaSource(
+        header + prelude + body, entries, options, Prelude.architectureOf(prelude));
   }
 
   /** Whether no launch can pass a written array twice, so that one entry is enough. */

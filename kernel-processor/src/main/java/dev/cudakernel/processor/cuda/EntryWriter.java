@@ -107,6 +107,8 @@ final class EntryWriter {
         entry.requires().contains(Guarantee.UNALIASED)
             || CudaSource.cannotAlias(unit.program, unit.facts);
     restrict &= !written || !unit.facts.cooperation().communicates();
+    // Nor may it load, ahead of the wait, what an earlier kernel has yet to write.
+    restrict &= !unit.facts.cooperation().startsEarly();
     parameters.add(
         (written ? "" : "const ") + pointer + (restrict ? " __restrict__ " : " ") + name);
     String length = parameter("int", name + "_length");

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 /** The parts of prelude.cu, which is namespace java. */
 final class Prelude {
   private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
+  private static final Pattern ARCHITECTURE_TEST = Pattern.compile("__CUDA_ARCH__ >= (\\d+)0");
   private static final Map<String, Part> PARTS = read();
 
   private record Part(List<String> needs, String text) {}
@@ -31,6 +32,16 @@ final class Prelude {
         .map(part -> part.getValue().text)
         .filter(text -> !text.isEmpty())
         .collect(joining("\n\n", "namespace java {\n\n", "\n\n}  // namespace java\n\n"));
+  }
+
+  /** The oldest architecture for which none of these parts falls back to a stand-in, or 0. */
+  static int architectureOf(String parts) {
+    return ARCHITECTURE_TEST
+        .matcher(parts)
+        .results()
+        .mapToInt(test -> Integer.parseInt(test.group(1)))
+        .max()
+        .orElse(0);
   }
 
   private static void include(String name, Set<String> used) {

@@ -73,7 +73,7 @@ final class Packaging {
     String name = kernel.files().source();
     List<String> options = kernel.descriptor().build().options();
     try {
-      String ptx = nvrtc.toPtx(name, kernel.source(), Toolchain.PTX_ARCHITECTURE, options);
+      String ptx = nvrtc.toPtx(name, kernel.source(), kernel.descriptor().build().ptx(), options);
       for (int architecture : toolchain.cubins()) {
         cubins.put(architecture, nvrtc.toCubin(name, kernel.source(), architecture, options));
       }

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kernel as CUDA C.
  *
- * @param descriptor all but what it is compiled to, and the fingerprints of its inputs
+ * @param descriptor all but its cubins and the fingerprints of its inputs; its PTX is still to be
+ *     made
  * @param inputs the resources that it was made from, with the methods that matter in each
  */
 record TranslatedKernel(
@@ -66,7 +67,10 @@ record TranslatedKernel(
             facts.faults().table(),
             facts.faults().assertionClasses(),
             List.of(),
-            new Build(source.options(), 0, List.of()));
+            new Build(
+                source.options(),
+                Math.max(Toolchain.PTX_ARCHITECTURE, source.architecture()),
+                List.of()));
     return new TranslatedKernel(
         method, method.files(record), source.text(), descriptor, Fingerprints.classFiles(members));
   }
@@ -110,7 +114,7 @@ record TranslatedKernel(
                 options.fastMath()
                     ? List.of("--std=c++17", "--use_fast_math")
                     : List.of("--std=c++17"),
-                0,
+                Toolchain.PTX_ARCHITECTURE,
                 List.of()));
     Map<String, List<String>> inputs = new TreeMap<>();
     resources.forEach(resource -> inputs.put(resource, List.of()));
@@ -145,6 +149,6 @@ record TranslatedKernel(
         d.faults(),
         d.assertions(),
         fingerprints,
-        new Build(d.build().options(), ptx == null ? 0 : Toolchain.PTX_ARCHITECTURE, cubins));
+        new Build(d.build().options(), ptx == null ? 0 : d.build().ptx(), cubins));
   }
 }

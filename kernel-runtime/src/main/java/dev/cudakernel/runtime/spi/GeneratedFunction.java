@@ -4,6 +4,8 @@ import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.Kernel;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.launch.Bridge;
+import dev.cudakernel.runtime.internal.launch.GridLimits;
+import dev.cudakernel.runtime.internal.order.DeviceContext;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,29 +50,20 @@ public abstract sealed class GeneratedFunction implements Kernel
 
   @Override
   public final int occupancy(Device device, int blockThreads, int dynamicSharedBytes) {
-    requireBlock(blockThreads, dynamicSharedBytes);
+    GridLimits.requireBlock(blockThreads, dynamicSharedBytes);
     return on(device).occupancy(blockThreads, dynamicSharedBytes);
   }
 
   @Override
   public final int maxResidentBlocks(Device device, int blockThreads, int dynamicSharedBytes) {
-    requireBlock(blockThreads, dynamicSharedBytes);
+    GridLimits.requireBlock(blockThreads, dynamicSharedBytes);
     return on(device).maxResidentBlocks(blockThreads, dynamicSharedBytes);
   }
 
-  private static void requireBlock(int blockThreads, int dynamicSharedBytes) {
-    if (blockThreads < 1 || dynamicSharedBytes < 0) {
-      throw new IllegalArgumentException(
-          "A block needs at least one thread and no less than 0 shared bytes, but got "
-              + blockThreads
-              + " and "
-              + dynamicSharedBytes
-              + ".");
-    }
-  }
-
   private LoadedKernel on(Device device) {
-    return generated.kernel.on(Bridge.get().context(device));
+    DeviceContext context = Bridge.get().context(device);
+    context.requireUsable();
+    return generated.kernel.on(context);
   }
 
   @Override

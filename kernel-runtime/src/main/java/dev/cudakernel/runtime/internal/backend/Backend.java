@@ -1,38 +1,67 @@
 package dev.cudakernel.runtime.internal.backend;
 
-import dev.cudakernel.runtime.CudaException;
-import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.DeviceProperties;
+import dev.cudakernel.runtime.PriorityRange;
+import dev.cudakernel.runtime.StreamFlag;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One device. Its methods are thread-safe, and none waits for a stream's work. */
 public interface Backend {
   /** The value of {@code CUDA_ERROR_OUT_OF_MEMORY}. */
   int OUT_OF_MEMORY = 2;
 
+  /** The most blocks in a cluster that every GPU with clusters allows. */
+  int PORTABLE_CLUSTER_BLOCKS = 8;
+
   /** The device as {@code cudakernel.device} spells it. */
   String id();
 
-  String name();
-
   boolean isGpu();
 
-  /** The most shared memory that a block may have, static and dynamic together. */
-  int maxSharedBytes();
+  /** Known without starting the device. */
+  DeviceProperties properties();
 
-  /**
-   * Allocates uninitialised memory.
-   *
-   * @throws CudaException with the code {@link #OUT_OF_MEMORY} if there is too little
-   */
-  Memory allocate(ElementType<?> type, long length);
+  /** A {@code CUdevice_attribute}. */
+  int attribute(int attribute);
+
+  /** Starts the device if need be, and throws if it cannot be used, now or ever again. */
+  void requireUsable();
+
+  long freeMemory();
+
+  PriorityRange priorities();
+
+  /** Returns how much was granted. */
+  long reservePersistingCache(long bytes);
+
+  BackendPool createPool();
 
   PinnedMemory allocatePinned(long bytes);
+
+  /**
+   * Another library's memory.
+   *
+   * @param release told when the memory is no longer used; null if the owner is not to be told
+   */
+  Memory wrap(long address, long bytes, @Nullable Runnable release);
 
   /** Whether its kernels can work on the caller's own arrays. */
   boolean runsOnHeap();
 
-  BackendStream createStream();
+  BackendStream createStream(StreamFlag flag, int priority);
+
+  /** Called once. */
+  BackendStream legacyStream();
+
+  /** An untimed signal that a launch records, given its handle. */
+  Signal createTrigger(boolean blocking);
 
   LoadedKernel load(KernelCode code);
+
+  BackendModule loadPtx(String ptx);
+
+  BackendModule compile(String source, List<String> options);
 }

@@ -36,8 +36,8 @@ public final class Failure {
     return new Failure(note -> new KernelFaultException(kernel, message + note, cause));
   }
 
-  public static Failure ofHostFunction(Throwable cause) {
-    return new Failure(note -> new CompletionException("A host function threw " + cause, cause));
+  public static Failure ofHostCode(String subject, Throwable cause) {
+    return new Failure(note -> new CompletionException(subject + " threw " + cause, cause));
   }
 
   private static String tuple(int[] values, int count) {

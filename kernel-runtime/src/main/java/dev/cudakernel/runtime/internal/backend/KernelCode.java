@@ -1,6 +1,7 @@
 package dev.cudakernel.runtime.internal.backend;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.DescriptorFormat;
 import dev.cudakernel.internal.KernelDescriptor;
@@ -29,7 +30,7 @@ public final class KernelCode {
       " Rebuild its class with javac and kernel-processor, and package the resources that they"
           + " leave beside the classes.";
 
-  private final Launcher launcher;
+  private final @Nullable Launcher launcher;
   private final KernelFiles files;
   private final KernelDescriptor descriptor;
   private final long assertions;
@@ -45,6 +46,18 @@ public final class KernelCode {
           "Kernel " + files.stem() + " cannot be loaded: " + e.getMessage() + ".", e);
     }
     this.assertions = enabledAssertions(descriptor.assertions(), launcher.type());
+  }
+
+  private KernelCode(KernelDescriptor descriptor) {
+    this.launcher = null;
+    this.files = new KernelFiles(descriptor.name());
+    this.descriptor = descriptor;
+    this.assertions = 0;
+  }
+
+  /** A kernel that is loaded already, and has neither resources nor a Java method. */
+  public static KernelCode withoutFiles(KernelDescriptor descriptor) {
+    return new KernelCode(descriptor);
   }
 
   private static long enabledAssertions(List<String> classes, Class<?> launcher) {
@@ -78,7 +91,7 @@ public final class KernelCode {
   }
 
   public Launcher launcher() {
-    return launcher;
+    return requireNonNull(launcher);
   }
 
   public KernelFiles files() {
@@ -100,7 +113,7 @@ public final class KernelCode {
   }
 
   private byte[] resource(String name) {
-    try (InputStream in = launcher.open(name)) {
+    try (InputStream in = launcher().open(name)) {
       if (in == null) {
         throw new IllegalStateException(
             "The resource " + name + " of kernel " + files.stem() + " is missing." + REBUILD);

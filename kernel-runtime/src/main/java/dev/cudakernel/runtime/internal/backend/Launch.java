@@ -1,7 +1,9 @@
 package dev.cudakernel.runtime.internal.backend;
 
 import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.internal.memory.Region;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A launch that has passed every check. It is a view of reused state, and must not be kept. */
@@ -17,6 +19,11 @@ public interface Launch {
   Dim3 blockDim();
 
   int dynamicSharedBytes();
+
+  /**
+   * Only those that the device has a use for. A kernel that syncs its grid has the cooperative one.
+   */
+  List<LaunchAttribute> attributes();
 
   /** Whether an array that is written is also passed for another parameter. */
   boolean isAliased();

@@ -8,6 +8,9 @@ public interface LoadedKernel {
   /** How many blocks can run at once. */
   int maxResidentBlocks(int blockThreads, int dynamicSharedBytes);
 
+  /** As the compiler laid it out, or 0 if that is unknown. */
+  int staticSharedBytes();
+
   long handle();
 
   int registers();

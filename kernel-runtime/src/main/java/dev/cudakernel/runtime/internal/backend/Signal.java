@@ -10,5 +10,8 @@ public interface Signal {
   /** Both signals are timed and have fired. */
   long nanosSince(Signal start);
 
+  /** The {@code CUevent}, or on the CPU a number that no other signal has. */
+  long handle();
+
   void release();
 }

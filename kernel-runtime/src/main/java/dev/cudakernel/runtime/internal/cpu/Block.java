@@ -18,20 +18,29 @@ import org.jspecify.annotations.Nullable;
 /** What the threads of one block share. */
 final class Block {
   final int[] index = new int[3];
+  final int rankInCluster;
+
   private final Phaser barrier;
+  private final @Nullable Phaser clusterBarrier;
   private final @Nullable Phaser gridBarrier;
   private final WarpExchange[] warps;
   private final AtomicInteger votes = new AtomicInteger();
   private int lastVotes;
   private final List<Object> shared = new ArrayList<>();
 
-  Block(Dim3 gridDim, long number, int threads, @Nullable Phaser gridBarrier) {
+  Block(
+      int rankInCluster,
+      int threads,
+      @Nullable Phaser clusterBarrier,
+      @Nullable Phaser gridBarrier) {
+    this.rankInCluster = rankInCluster;
+    this.clusterBarrier = clusterBarrier;
     this.gridBarrier = gridBarrier;
     warps = new WarpExchange[(threads + WarpExchange.LANES - 1) / WarpExchange.LANES];
     Arrays.setAll(
         warps,
         w -> new WarpExchange(Math.min(WarpExchange.LANES, threads - w * WarpExchange.LANES)));
-    locate(number, gridDim, index);
+
     barrier =
         new Phaser(threads) {
           @Override
@@ -57,6 +66,10 @@ final class Block {
     return lastVotes;
   }
 
+  void syncCluster() {
+    (clusterBarrier == null ? barrier : clusterBarrier).arriveAndAwaitAdvance();
+  }
+
   void syncGrid() {
     requireNonNull(gridBarrier).arriveAndAwaitAdvance();
   }
@@ -69,6 +82,9 @@ final class Block {
   void leave(int rank) {
     warpOf(rank).leave(rank % WarpExchange.LANES);
     barrier.arriveAndDeregister();
+    if (clusterBarrier != null) {
+      clusterBarrier.arriveAndDeregister();
+    }
     if (gridBarrier != null) {
       gridBarrier.arriveAndDeregister();
     }

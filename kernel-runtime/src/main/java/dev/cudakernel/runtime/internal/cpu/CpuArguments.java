@@ -36,6 +36,11 @@ final class CpuArguments {
     }
   }
 
+  CpuArguments(CpuArguments original) {
+    parameters = original.parameters;
+    values = original.values.clone();
+  }
+
   /** Called when the stream reaches the launch, since earlier work may still write the views. */
   void copyIn() {
     for (int i = 0; i < values.length; i++) {

@@ -1,33 +1,52 @@
 package dev.cudakernel.runtime.internal.cpu;
 
 import dev.cudakernel.internal.KernelDescriptor;
-import dev.cudakernel.runtime.CudaException;
+import dev.cudakernel.runtime.DeviceProperties;
+import dev.cudakernel.runtime.PriorityRange;
+import dev.cudakernel.runtime.StreamFlag;
 import dev.cudakernel.runtime.internal.backend.Backend;
+import dev.cudakernel.runtime.internal.backend.BackendModule;
+import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
-import dev.cudakernel.runtime.internal.memory.ArrayMemory;
-import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The CPU device. Its memory is Java arrays, so that a whole slice passes without a copy. */
+/** The CPU device. */
 public final class CpuBackend implements Backend {
   static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
   /** What the largest GPUs allow. */
   private static final int MAX_SHARED_BYTES = 227 * 1024;
 
-  @Override
-  public String id() {
-    return "cpu";
+  /** Refuses an absurd size at once, rather than after filling the machine chunk by chunk. */
+  private static final long MAX_PINNED_BYTES = 1L << 40;
+
+  private final LegacyOrder legacyOrder = new LegacyOrder();
+  private final DeviceProperties properties =
+      new DeviceProperties(
+          "JVM on " + PROCESSORS + (PROCESSORS == 1 ? " core" : " cores"),
+          0,
+          PROCESSORS,
+          Runtime.getRuntime().maxMemory(),
+          MAX_SHARED_BYTES,
+          PORTABLE_CLUSTER_BLOCKS,
+          0,
+          0,
+          1);
+
+  static UnsupportedOperationException gpuOnly(String what) {
+    return new UnsupportedOperationException(
+        what + " has no meaning on the CPU device. Use a device whose isGpu() is true.");
   }
 
   @Override
-  public String name() {
-    return "JVM on " + PROCESSORS + (PROCESSORS == 1 ? " core" : " cores");
+  public String id() {
+    return "cpu";
   }
 
   @Override
@@ -36,46 +55,59 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public int maxSharedBytes() {
-    return MAX_SHARED_BYTES;
+  public DeviceProperties properties() {
+    return properties;
   }
 
   @Override
-  public Memory allocate(ElementType<?> type, long length) {
-    try {
-      // Records are kept as bytes, so that they and their reinterpreted views behave as on a GPU.
-      return type.holdsObjects()
-          ? ArrayMemory.allocate(
-              ElementType.of(long[].class), (length * type.size() + Long.BYTES - 1) / Long.BYTES)
-          : ArrayMemory.allocate(type, length);
-    } catch (OutOfMemoryError e) {
-      throw outOfMemory(length * type.size(), "-Xmx", e);
-    }
+  public int attribute(int attribute) {
+    throw gpuOnly("A CUdevice_attribute");
+  }
+
+  @Override
+  public void requireUsable() {}
+
+  @Override
+  public long freeMemory() {
+    return CpuPool.freeHeap();
+  }
+
+  @Override
+  public PriorityRange priorities() {
+    return new PriorityRange(0, 0);
+  }
+
+  @Override
+  public long reservePersistingCache(long bytes) {
+    return 0;
+  }
+
+  @Override
+  public BackendPool createPool() {
+    return new CpuPool();
   }
 
   @Override
   public PinnedMemory allocatePinned(long bytes) {
-    if (bytes > ElementType.MAX_ARRAY_LENGTH) {
-      throw new IllegalArgumentException(
-          "The CPU device cannot pin " + bytes + " bytes in one slice. Use slices of under 2 GiB.");
+
+    if (bytes > MAX_PINNED_BYTES) {
+      throw CpuPool.outOfMemory(
+          bytes + " bytes were asked for, and at most " + MAX_PINNED_BYTES + " can be pinned",
+          null);
     }
     try {
-      return new DirectMemory(ByteBuffer.allocateDirect((int) bytes));
+      return new ChunkedMemory.Direct(bytes);
     } catch (OutOfMemoryError e) {
-      throw outOfMemory(bytes, "-XX:MaxDirectMemorySize", e);
+      // The JVM's message says how much is taken, and its limit.
+      throw CpuPool.outOfMemory(
+          bytes + " bytes were asked for (" + e.getMessage() + "). Raise -XX:MaxDirectMemorySize",
+          e);
     }
   }
 
-  private static CudaException outOfMemory(long bytes, String option, Throwable cause) {
-    return new CudaException(
-        "allocate",
-        OUT_OF_MEMORY,
-        "The CPU device is out of memory: "
-            + bytes
-            + " bytes were asked for. Raise "
-            + option
-            + ", or work in smaller parts.",
-        cause);
+  @Override
+  public Memory wrap(long address, long bytes, @Nullable Runnable release) {
+    throw gpuOnly("Wrapping an address");
   }
 
   @Override
@@ -84,8 +116,20 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public BackendStream createStream() {
-    return new CpuStream();
+  public BackendStream createStream(StreamFlag flag, int priority) {
+    return flag == StreamFlag.DEFAULT
+        ? new CpuStream(legacyOrder.join(), legacyOrder)
+        : new CpuStream(new TaskLine(), null);
+  }
+
+  @Override
+  public BackendStream legacyStream() {
+    return new CpuStream(legacyOrder.legacy, legacyOrder);
+  }
+
+  @Override
+  public Signal createTrigger(boolean blocking) {
+    return new CpuSignal();
   }
 
   @Override
@@ -99,22 +143,14 @@ public final class CpuBackend implements Backend {
     return new JavaMethod();
   }
 
-  private static final class DirectMemory implements PinnedMemory {
-    private ByteBuffer whole;
+  @Override
+  public BackendModule loadPtx(String ptx) {
+    throw gpuOnly("Loading PTX");
+  }
 
-    DirectMemory(ByteBuffer whole) {
-      this.whole = whole;
-    }
-
-    @Override
-    public ByteBuffer buffer(long offset, int bytes) {
-      return whole.slice((int) offset, bytes).order(ByteOrder.nativeOrder());
-    }
-
-    @Override
-    public void free() {
-      whole = ByteBuffer.allocate(0);
-    }
+  @Override
+  public BackendModule compile(String source, List<String> options) {
+    throw gpuOnly("Loading CUDA C");
   }
 
   private static final class JavaMethod implements LoadedKernel {
@@ -129,23 +165,23 @@ public final class CpuBackend implements Backend {
     }
 
     @Override
+    public int staticSharedBytes() {
+      return 0;
+    }
+
+    @Override
     public long handle() {
-      throw gpuOnly("handle");
+      throw gpuOnly("A kernel's handle");
     }
 
     @Override
     public int registers() {
-      throw gpuOnly("register count");
+      throw gpuOnly("A kernel's register count");
     }
 
     @Override
     public int occupancy(int blockThreads, int dynamicSharedBytes) {
-      throw gpuOnly("occupancy");
-    }
-
-    private static UnsupportedOperationException gpuOnly(String what) {
-      return new UnsupportedOperationException(
-          "A kernel has no " + what + " on the CPU device. Ask a device whose isGpu() is true.");
+      throw gpuOnly("A kernel's occupancy");
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.cpu;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelThread;
 import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
@@ -17,6 +18,7 @@ final class CpuLaunch {
   final KernelCode code;
   final Dim3 size;
   final Dim3 blockDim;
+  final Dim3 clusterDim;
   final int dynamicSharedBytes;
   final CpuArguments arguments;
   private final AtomicReference<@Nullable Failure> fault = new AtomicReference<>();
@@ -27,6 +29,26 @@ final class CpuLaunch {
     blockDim = launch.blockDim();
     dynamicSharedBytes = launch.dynamicSharedBytes();
     arguments = new CpuArguments(launch);
+    clusterDim =
+        launch.attributes().stream()
+            .filter(LaunchAttribute.ClusterDimension.class::isInstance)
+            .map(cluster -> ((LaunchAttribute.ClusterDimension) cluster).blocks())
+            .findAny()
+            .orElse(Dim3.of(1));
+  }
+
+  /** A copy of a launch that has not run. Running uses a launch up. */
+  CpuLaunch(CpuLaunch original) {
+    code = original.code;
+    size = original.size;
+    blockDim = original.blockDim;
+    clusterDim = original.clusterDim;
+    dynamicSharedBytes = original.dynamicSharedBytes;
+    arguments = new CpuArguments(original.arguments);
+  }
+
+  int clusterBlocks() {
+    return (int) (clusterDim.x() * clusterDim.y() * clusterDim.z());
   }
 
   @Nullable Failure run() {

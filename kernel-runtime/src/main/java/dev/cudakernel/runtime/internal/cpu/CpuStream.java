@@ -1,29 +1,53 @@
 package dev.cudakernel.runtime.internal.cpu;
 
-import dev.cudakernel.runtime.internal.Background;
+import dev.cudakernel.runtime.LaunchAttribute;
+import dev.cudakernel.runtime.StreamFlag;
+import dev.cudakernel.runtime.internal.backend.BackendGraph;
+import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Failure;
-import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.backend.Signal;
+import dev.cudakernel.runtime.internal.backend.StoredAttributes;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
+import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.Region;
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs tasks one after the other, on a background thread that it borrows while it has any. */
-final class CpuStream implements BackendStream {
-  private final Queue<Runnable> tasks = new ArrayDeque<>();
+/** A stream of the CPU device. */
+final class CpuStream extends CpuCommands implements BackendStream {
+  private final TaskLine line;
+
+  /** Null for a non-blocking stream. */
+  private final @Nullable LegacyOrder order;
+
+  private final StoredAttributes attributes = new StoredAttributes();
   private final AtomicReferenceArray<@Nullable Failure> faults = new AtomicReferenceArray<>(SLOTS);
-  private boolean running;
+
+  CpuStream(TaskLine line, @Nullable LegacyOrder order) {
+    this.line = line;
+    this.order = order;
+  }
+
+  private TaskLine caughtUp() {
+    if (order != null) {
+      order.catchUp(line);
+    }
+    return line;
+  }
 
   @Override
-  public void launch(Launch launch, int slot) {
-    CpuLaunch snapshot = new CpuLaunch(launch);
-    runOnHost(() -> faults.set(slot, snapshot.run()));
+  public void runOnHost(Runnable task) {
+    caughtUp().add(task);
+  }
+
+  @Override
+  void addLaunch(Supplier<@Nullable Failure> launch, int slot) {
+    runOnHost(() -> faults.set(slot, launch.get()));
   }
 
   @Override
@@ -35,11 +59,11 @@ final class CpuStream implements BackendStream {
   public void copy(Region from, Region to) {
     if (isObjectArray(from) || isObjectArray(to)) {
       // Converting objects may throw, which the caller must see. It waits for a heap array anyway.
-      signal(false).await();
+      signal(false, true).await();
       HostCopy.copy(from, to);
-      return;
+    } else {
+      super.copy(from, to);
     }
-    runOnHost(() -> HostCopy.copy(from, to));
   }
 
   private static boolean isObjectArray(Region region) {
@@ -47,36 +71,16 @@ final class CpuStream implements BackendStream {
   }
 
   @Override
-  public void fill(Region region, byte[] element) {
-    runOnHost(() -> HostCopy.fill(region, element));
+  public Memory allocate(BackendPool pool, ElementType<?> type, long length) {
+    return pool.allocate(type, length);
   }
 
   @Override
-  public synchronized void runOnHost(Runnable task) {
-    if (!running) {
-      Background.THREADS.execute(this::work);
-      running = true;
-    }
-    tasks.add(task);
-  }
-
-  private void work() {
-    for (Runnable task = next(); task != null; task = next()) {
-      task.run();
-    }
-  }
-
-  private synchronized @Nullable Runnable next() {
-    Runnable task = tasks.poll();
-    running = task != null;
-    return task;
-  }
+  public void free(Memory memory) {}
 
   @Override
-  public Signal signal(boolean timed) {
-    CpuSignal signal = new CpuSignal(new CompletableFuture<>());
-    runOnHost(() -> signal.firedAt.complete(System.nanoTime()));
-    return signal;
+  public Signal signal(boolean timed, boolean blocking) {
+    return caughtUp().signal();
   }
 
   @Override
@@ -85,30 +89,49 @@ final class CpuStream implements BackendStream {
   }
 
   @Override
-  public synchronized boolean isIdle() {
-    return !running;
+  public Recording record() {
+    return new CpuGraph();
   }
 
   @Override
-  public void close() {}
+  public void replay(BackendGraph graph, int slot) {
+    addLaunch(((CpuGraph.Finished) graph)::run, slot);
+  }
 
-  private record CpuSignal(CompletableFuture<Long> firedAt) implements Signal {
-    @Override
-    public boolean hasFired() {
-      return firedAt.isDone();
+  @Override
+  public boolean isIdle() {
+    return line.isIdle();
+  }
+
+  @Override
+  public StreamFlag flag() {
+    return order == null ? StreamFlag.NON_BLOCKING : StreamFlag.DEFAULT;
+  }
+
+  @Override
+  public int priority() {
+    return 0;
+  }
+
+  @Override
+  public long contextHandle() {
+    throw CpuBackend.gpuOnly("A context's handle");
+  }
+
+  @Override
+  public void setAttribute(LaunchAttribute attribute) {
+    attributes.set(attribute);
+  }
+
+  @Override
+  public LaunchAttribute attribute(int id) {
+    return attributes.get(id);
+  }
+
+  @Override
+  public void close() {
+    if (order != null) {
+      order.leave(line);
     }
-
-    @Override
-    public void await() {
-      firedAt.join();
-    }
-
-    @Override
-    public long nanosSince(Signal start) {
-      return firedAt.join() - ((CpuSignal) start).firedAt.join();
-    }
-
-    @Override
-    public void release() {}
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out the blocks of a grid kernel, in order, to workers that run them in parallel. */
+/** Hands out the clusters of a grid kernel, in order, to workers that run them in parallel. */
 final class Grid {
   /** Keeps the platform threads of one launch within what an ordinary process may have. */
   static final int MAX_WAITING_THREADS = 2048;
@@ -21,17 +21,19 @@ final class Grid {
   private static final Executor LANES = virtualThreads().orElse(Background.THREADS);
 
   private final CpuLaunch launch;
-  private final long blocks;
+  private final long clusters;
   private final int threads;
+  private final int clusterThreads;
   private final @Nullable Phaser barrier;
   private final AtomicLong next = new AtomicLong();
 
   private Grid(CpuLaunch launch) {
     this.launch = launch;
-    this.blocks = launch.size.x() * launch.size.y() * launch.size.z();
+    this.clusters = launch.size.x() * launch.size.y() * launch.size.z() / launch.clusterBlocks();
     this.threads = (int) (launch.blockDim.x() * launch.blockDim.y() * launch.blockDim.z());
+    this.clusterThreads = threads * launch.clusterBlocks();
     boolean syncs = launch.code.descriptor().traits().contains(KernelDescriptor.Trait.SYNCS_GRID);
-    this.barrier = syncs ? new Phaser((int) blocks * threads) : null;
+    this.barrier = syncs ? new Phaser((int) clusters * clusterThreads) : null;
   }
 
   private static Optional<Executor> virtualThreads() {
@@ -45,21 +47,22 @@ final class Grid {
 
   static void run(CpuLaunch launch) {
     Grid grid = new Grid(launch);
-    long workers = Math.min(grid.blocks, CpuBackend.PROCESSORS);
+    long workers = Math.min(grid.clusters, CpuBackend.PROCESSORS);
     if (grid.barrier != null) {
-      CpuLaunch.inParallel(grid.blocks, grid::runAsTeam);
+      CpuLaunch.inParallel(grid.clusters, grid::runAsTeam);
     } else if (launch.code.descriptor().traits().contains(KernelDescriptor.Trait.WAITS)) {
-      CpuLaunch.inParallel(Math.min(workers, MAX_WAITING_THREADS / grid.threads), grid::runAsTeam);
+      long teams = Math.max(1, MAX_WAITING_THREADS / grid.clusterThreads);
+      CpuLaunch.inParallel(Math.min(workers, teams), grid::runAsTeam);
     } else {
       CpuLaunch.inParallel(workers, grid::runInTurn);
     }
   }
 
-  private @Nullable Block nextBlock() {
+  private @Nullable BlockCluster nextCluster() {
     long number = next.getAndIncrement();
     // The grid's barrier waits for every block, so then each must start even after a fault.
     boolean wanted = barrier != null || !launch.hasFaulted();
-    return number < blocks && wanted ? new Block(launch.size, number, threads, barrier) : null;
+    return number < clusters && wanted ? new BlockCluster(launch, number, threads, barrier) : null;
   }
 
   /** Threads that never wait for each other can simply run one after the other. */
@@ -67,25 +70,29 @@ final class Grid {
     GridThread thread = new GridThread(launch);
     thread.runAsCurrent(
         () -> {
-          for (Block block = nextBlock(); block != null; block = nextBlock()) {
-            for (int rank = 0; rank < threads && !launch.hasFaulted(); rank++) {
-              thread.run(block, rank);
+          for (BlockCluster cluster = nextCluster(); cluster != null; cluster = nextCluster()) {
+            for (Block block : cluster.blocks) {
+              for (int rank = 0; rank < threads && !launch.hasFaulted(); rank++) {
+                thread.run(block, rank);
+              }
             }
           }
         });
   }
 
-  /** Gives each thread of a block a JVM thread, and keeps that team for block after block. */
+  /**
+   * Gives each thread of a cluster a JVM thread, and keeps that team for one cluster after another.
+   */
   private void runAsTeam() {
     Team team = new Team();
     List<CompletableFuture<?>> lanes = new ArrayList<>();
     try {
-      for (int i = 0; i < threads; i++) {
+      for (int i = 0; i < clusterThreads; i++) {
         int rank = i;
         lanes.add(CompletableFuture.runAsync(() -> team.work(rank), LANES));
       }
     } finally {
-      if (lanes.size() < threads) {
+      if (lanes.size() < clusterThreads) {
         team.forceTermination();
         if (barrier != null) {
           barrier.forceTermination();
@@ -96,16 +103,16 @@ final class Grid {
   }
 
   private final class Team extends Phaser {
-    private @Nullable Block block;
+    private @Nullable BlockCluster cluster;
 
     Team() {
-      super(threads);
+      super(clusterThreads);
     }
 
     @Override
     protected boolean onAdvance(int phase, int parties) {
-      block = nextBlock();
-      return block == null;
+      cluster = nextCluster();
+      return cluster == null;
     }
 
     void work(int rank) {
@@ -113,10 +120,10 @@ final class Grid {
       thread.runAsCurrent(
           () -> {
             // The last thread to arrive gets a phase even when that ends the team.
-            while (arriveAndAwaitAdvance() >= 0 && block != null) {
-              Block current = block;
-              thread.run(current, rank);
-              current.leave(rank);
+            while (arriveAndAwaitAdvance() >= 0 && cluster != null) {
+              Block block = cluster.blocks[rank / threads];
+              thread.run(block, rank % threads);
+              block.leave(rank % threads);
             }
           });
     }

@@ -94,6 +94,23 @@ final class GridThread extends CpuThread implements GridPlace {
   }
 
   @Override
+  public int clusterRank() {
+    return block().rankInCluster;
+  }
+
+  @Override
+  public int clusterSize() {
+    return launch.clusterBlocks();
+  }
+
+  @Override
+  public void syncCluster() {
+    exitIfFaulted();
+    block().syncCluster();
+    exitIfFaulted();
+  }
+
+  @Override
   public Lanes exchange(int mask, long value) {
     exitIfFaulted();
     Lanes lanes = block().warpOf(rank).exchange(lane(), mask, value);

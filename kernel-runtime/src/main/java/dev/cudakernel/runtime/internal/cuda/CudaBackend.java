@@ -1,88 +1,55 @@
 package dev.cudakernel.runtime.internal.cuda;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
-import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE;
 
+import dev.cudakernel.runtime.DeviceProperties;
+import dev.cudakernel.runtime.PriorityRange;
+import dev.cudakernel.runtime.StreamFlag;
+import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.backend.Backend;
+import dev.cudakernel.runtime.internal.backend.BackendModule;
+import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
-import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import jcuda.driver.CUresult;
+import java.util.List;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUlimit;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
-/** One GPU. */
+/** One GPU, which is started by the first call that needs its context. */
 public final class CudaBackend implements Backend {
-  /** Before Volta, a thread that exits can leave a barrier waiting for it. */
-  private static final int OLDEST_ARCHITECTURE = 70;
+  private final int ordinal;
+  private final CUdevice device;
+  private final DeviceProperties properties;
+  private final Lazy<StartedGpu> gpu;
 
-  final Context context;
-  final Allocator allocator;
-  final Events events;
-  final Staging staging;
+  private CudaBackend(int ordinal) {
+    this.ordinal = ordinal;
+    this.device = Gpus.find(ordinal);
+    this.properties = Gpus.properties(device);
+    this.gpu = new Lazy<>(() -> new StartedGpu(ordinal, device, properties));
+  }
 
-  /** Freeing pinned memory waits for the whole device, so closed streams leave their slots here. */
-  final Queue<FaultSlots> spareFaultSlots = new ConcurrentLinkedQueue<>();
-
-  private final String name;
-  private final int architecture;
-  private final int maxSharedBytes;
-
-  private CudaBackend(Context context) {
-    this.context = context;
-    byte[] text = new byte[256];
-    Status.call(
-        "cuDeviceGetName", () -> JCudaDriver.cuDeviceGetName(text, text.length, context.device));
-    name = new String(text, UTF_8).split("\0", 2)[0];
-    architecture =
-        10 * context.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
-            + context.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    if (architecture < OLDEST_ARCHITECTURE) {
-      throw Status.failure(
-          "cuDeviceGet",
-          CUresult.CUDA_ERROR_NOT_SUPPORTED,
-          name
-              + " is sm_"
-              + architecture
-              + ". Use a GPU of sm_"
-              + OLDEST_ARCHITECTURE
-              + " or newer, or set -Dcudakernel.device=cpu.");
-    }
-    maxSharedBytes = context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-    allocator = new Allocator(context);
-    events = new Events(context);
-    staging = new Staging(context, allocator, events);
+  public static int count() {
+    return Gpus.count();
   }
 
   public static Backend open(int ordinal) {
-    DriverLoader.load();
-    int[] count = new int[1];
-    Status.call("cuDeviceGetCount", () -> JCudaDriver.cuDeviceGetCount(count));
-    if (ordinal < 0 || ordinal >= count[0]) {
-      throw new IllegalArgumentException(
-          "There is no cuda:"
-              + ordinal
-              + ". The driver has cuda:0 to cuda:"
-              + (count[0] - 1)
-              + "; CUDA_VISIBLE_DEVICES may hide others.");
-    }
-    return new CudaBackend(new Context(ordinal));
+    return new CudaBackend(ordinal);
+  }
+
+  private Context context() {
+    return gpu.get().context;
   }
 
   @Override
   public String id() {
-    return "cuda:" + context.ordinal;
-  }
-
-  @Override
-  public String name() {
-    return name;
+    return "cuda:" + ordinal;
   }
 
   @Override
@@ -91,18 +58,56 @@ public final class CudaBackend implements Backend {
   }
 
   @Override
-  public int maxSharedBytes() {
-    return maxSharedBytes;
+  public DeviceProperties properties() {
+    return properties;
   }
 
   @Override
-  public Memory allocate(ElementType<?> type, long length) {
-    return allocator.allocate(length * type.size());
+  public int attribute(int attribute) {
+    return Gpus.attribute(device, attribute);
+  }
+
+  @Override
+  public void requireUsable() {
+    context().requireAlive();
+  }
+
+  @Override
+  public long freeMemory() {
+    return context().freeMemory();
+  }
+
+  @Override
+  public PriorityRange priorities() {
+    return gpu.get().priorities;
+  }
+
+  @Override
+  public long reservePersistingCache(long bytes) {
+    long most = attribute(CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE);
+    long[] granted = new long[1];
+    if (most > 0) {
+      int limit = CUlimit.CU_LIMIT_PERSISTING_L2_CACHE_SIZE;
+      context()
+          .call("cuCtxSetLimit", () -> JCudaDriver.cuCtxSetLimit(limit, Math.min(bytes, most)));
+      context().call("cuCtxGetLimit", () -> JCudaDriver.cuCtxGetLimit(granted, limit));
+    }
+    return granted[0];
+  }
+
+  @Override
+  public BackendPool createPool() {
+    return gpu.get().allocator.createPool();
   }
 
   @Override
   public PinnedMemory allocatePinned(long bytes) {
-    return allocator.allocatePinned(bytes);
+    return gpu.get().allocator.allocatePinned(bytes);
+  }
+
+  @Override
+  public Memory wrap(long address, long bytes, @Nullable Runnable release) {
+    return WrappedBlock.of(context(), address, bytes, release);
   }
 
   @Override
@@ -111,12 +116,33 @@ public final class CudaBackend implements Backend {
   }
 
   @Override
-  public BackendStream createStream() {
-    return new DriverStream(this);
+  public BackendStream createStream(StreamFlag flag, int priority) {
+    return new DriverStream(gpu.get(), context().createStream(flag, priority));
+  }
+
+  /** To the calls that we use, the null handle is the legacy stream. */
+  @Override
+  public BackendStream legacyStream() {
+    return new DriverStream(gpu.get(), new Handles.Stream());
+  }
+
+  @Override
+  public Signal createTrigger(boolean blocking) {
+    return gpu.get().events.take(false, blocking);
   }
 
   @Override
   public LoadedKernel load(KernelCode code) {
-    return KernelModule.load(context, code, architecture, maxSharedBytes);
+    return KernelModule.load(context(), code, properties);
+  }
+
+  @Override
+  public BackendModule loadPtx(String ptx) {
+    return TextModule.ofPtx(context(), properties, ptx);
+  }
+
+  @Override
+  public BackendModule compile(String source, List<String> options) {
+    return TextModule.ofCuda(context(), properties, source, options);
   }
 }

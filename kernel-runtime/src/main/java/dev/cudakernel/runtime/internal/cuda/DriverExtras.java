@@ -36,4 +36,25 @@ final class DriverExtras {
   static native int cuMemAllocFromPoolAsync(long[] address, long bytes, long pool, long stream);
 
   static native int cuMemPoolSetAttribute(long pool, int attribute, long[] value);
+
+  // These take a pool, which JCuda cannot make.
+
+  static native int cuMemPoolGetAttribute(long pool, int attribute, long[] value);
+
+  static native int cuMemPoolTrimTo(long pool, long bytes);
+
+  static native int cuMemPoolDestroy(long pool);
+
+  // JCuda's know two of the five attributes.
+
+  static native int cuStreamSetAttribute(long stream, int id, byte[] value);
+
+  static native int cuStreamGetAttribute(long stream, int id, byte[] value);
+
+  /** JCuda's gives some attributes as pointers, whose value it keeps hidden. */
+  static native int cuPointerGetAttribute(long[] value, int attribute, long address);
+
+  /** JCuda's takes the options' values as pointer objects, which cannot stand for a size. */
+  static native int cuModuleLoadDataEx(
+      long[] module, byte[] image, int count, int[] options, long[] values);
 }

@@ -44,6 +44,14 @@ public final class DriverLoader {
     };
   }
 
+  /** The newest CUDA that an installed driver supports, such as 13.0. */
+  public static String version() {
+    load();
+    int[] version = new int[1];
+    Status.call("cuDriverGetVersion", () -> JCudaDriver.cuDriverGetVersion(version));
+    return version[0] / 1000 + "." + version[0] % 1000 / 10;
+  }
+
   private static @Nullable NativeLibrary driver() {
     String system = System.getProperty("os.name");
     if (!system.startsWith("Linux") && !system.startsWith("Windows")) {

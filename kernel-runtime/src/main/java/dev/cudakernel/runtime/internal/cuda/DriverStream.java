@@ -1,125 +1,181 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import dev.cudakernel.runtime.LaunchAttribute;
+import dev.cudakernel.runtime.LaunchAttribute.SynchronizationPolicy;
+import dev.cudakernel.runtime.StreamFlag;
+import dev.cudakernel.runtime.internal.Lazy;
+import dev.cudakernel.runtime.internal.backend.BackendGraph;
+import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.backend.Signal;
-import dev.cudakernel.runtime.internal.memory.HostCopy;
-import dev.cudakernel.runtime.internal.memory.HostMemory;
-import dev.cudakernel.runtime.internal.memory.Region;
-import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
-import jcuda.driver.CUdeviceptr;
+import dev.cudakernel.runtime.internal.backend.StoredAttributes;
+import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.Memory;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
+import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
-/** A non-blocking {@code CUstream}. */
-final class DriverStream implements BackendStream {
-  private final CudaBackend backend;
-  private final Context context;
-  private final Handles.Stream stream;
-  private @Nullable LaunchBuffer buffer;
+/** A {@code CUstream} that runs its work. */
+final class DriverStream extends DriverCommands implements BackendStream {
+  private final @Nullable KernelCode[] launches = new KernelCode[SLOTS];
+  private final DriverGraph.@Nullable Replay[] replays = new DriverGraph.Replay[SLOTS];
+  private final Lazy<StoredAttributes> stored = new Lazy<>(StoredAttributes::new);
   private @Nullable FaultSlots faults;
+  private SynchronizationPolicy policy = SynchronizationPolicy.AUTO;
 
-  DriverStream(CudaBackend backend) {
-    this.backend = backend;
-    this.context = backend.context;
-    this.stream = context.createStream();
+  DriverStream(StartedGpu gpu, Handles.Stream stream) {
+    super(gpu, stream);
+    context.streams.add(this);
   }
 
   @Override
   public void launch(Launch launch, int slot) {
-    long faultSlot = 0;
-    if (launch.code().descriptor().takesSlot()) {
-      if (faults == null) {
-        FaultSlots spare = backend.spareFaultSlots.poll();
-        faults = spare == null ? new FaultSlots(context, backend.allocator) : spare;
-      }
-      faultSlot = faults.arm(slot, launch.code());
+    launches[slot] = launch.code();
+    super.launch(launch, slot);
+  }
+
+  @Override
+  long armFaultSlot(KernelCode code, int slot) {
+    if (faults == null) {
+      FaultSlots spare = gpu.spareFaultSlots.poll();
+      faults = spare == null ? new FaultSlots(context, gpu.allocator) : spare;
     }
-    if (buffer == null) {
-      buffer = new LaunchBuffer(context, stream.value());
-    }
-    buffer.launch(launch, faultSlot);
+    return faults.address(slot);
   }
 
   @Override
   public @Nullable Failure takeFault(int slot) {
-    return faults == null ? null : faults.take(slot);
+    KernelCode code = launches[slot];
+    DriverGraph.Replay replay = replays[slot];
+    launches[slot] = null;
+    replays[slot] = null;
+    if (replay != null) {
+      return replay.takeFault();
+    }
+    return code == null || faults == null ? null : faults.take(slot, code);
   }
 
-  @Override
-  public void copy(Region from, Region to) {
-    if (from.memory() instanceof Addressable && to.memory() instanceof Addressable) {
-      context.copy(Addressable.of(from), Addressable.of(to), from.bytes(), stream);
-    } else if (from.memory() instanceof HostMemory && to.memory() instanceof HostMemory) {
-      context.synchronize(stream);
-      HostCopy.copy(from, to);
-    } else {
-      backend.staging.copy(from, to, stream);
-    }
-  }
-
-  @Override
-  public void fill(Region region, byte[] element) {
-    long address = Addressable.of(region);
-    if (IntStream.range(0, element.length).allMatch(i -> element[i] == element[0])) {
-      set(address, element, 0, 1, region.bytes());
-      return;
-    }
-    int word = Math.min(4, region.type().alignment());
-    if (element.length == word) {
-      set(address, element, 0, word, region.length());
-      return;
-    }
-    // The driver has no wider fill, so one element is written and then doubled.
-    for (int at = 0; at < element.length; at += word) {
-      set(address + at, element, at, word, 1);
-    }
-    for (long done = element.length; done < region.bytes(); done *= 2) {
-      context.copy(address, address + done, Math.min(done, region.bytes() - done), stream);
-    }
-  }
-
-  private void set(long address, byte[] element, int at, int word, long count) {
-    CUdeviceptr target = Handles.pointer(address);
-    ByteBuffer bits = HostMemory.wrap(element);
-    context.call(
-        "cuMemsetAsync",
-        () ->
-            switch (word) {
-              case 1 -> JCudaDriver.cuMemsetD8Async(target, bits.get(at), count, stream);
-              case 2 -> JCudaDriver.cuMemsetD16Async(target, bits.getShort(at), count, stream);
-              default -> JCudaDriver.cuMemsetD32Async(target, bits.getInt(at), count, stream);
-            });
+  /** Any thread may ask, and gets a rough answer. */
+  Stream<String> kernelsInFlight() {
+    return Stream.concat(
+            Arrays.stream(launches).filter(Objects::nonNull),
+            Arrays.stream(replays).filter(Objects::nonNull).flatMap(DriverGraph.Replay::kernels))
+        .map(code -> code.descriptor().name());
   }
 
   @Override
   public void runOnHost(Runnable task) {
-    HostCallbacks.enqueue(context, stream, task);
+    HostCallbacks.enqueueOnce(context, stream, task);
   }
 
   @Override
-  public Signal signal(boolean timed) {
-    return backend.events.record(stream, timed);
+  public Memory allocate(BackendPool pool, ElementType<?> type, long length) {
+    return pool instanceof DriverPool real
+        ? real.allocateOn(stream, type.bytes(length))
+        : pool.allocate(type, length);
+  }
+
+  @Override
+  public void free(Memory memory) {
+    if (memory instanceof DriverPool.Block block) {
+      block.freeOn(stream);
+    }
+  }
+
+  /** Waits go through events, so these must carry the stream's policy. */
+  @Override
+  public Signal signal(boolean timed, boolean blocking) {
+    Events.Taken event =
+        gpu.events.take(timed, blocking || policy == SynchronizationPolicy.BLOCKING_SYNC);
+    if (policy == SynchronizationPolicy.YIELD && !blocking) {
+      event.yieldWhileWaiting();
+    }
+    return event.recordOn(stream);
   }
 
   @Override
   public void waitFor(Signal signal) {
-    backend.events.enqueueWait(stream, signal);
+    gpu.events.enqueueWait(stream, signal);
+  }
+
+  @Override
+  public Recording record() {
+    return DriverRecording.like(this);
+  }
+
+  @Override
+  public void replay(BackendGraph graph, int slot) {
+    replays[slot] = ((DriverGraph) graph).launch(stream);
   }
 
   @Override
   public boolean isIdle() {
-    return Status.isReady("cuStreamQuery", context.status(() -> JCudaDriver.cuStreamQuery(stream)));
+    return context.isReady("cuStreamQuery", () -> JCudaDriver.cuStreamQuery(stream));
+  }
+
+  @Override
+  public StreamFlag flag() {
+    int[] flags = new int[1];
+    context.call("cuStreamGetFlags", () -> JCudaDriver.cuStreamGetFlags(stream, flags));
+    return (flags[0] & CUstream_flags.CU_STREAM_NON_BLOCKING) == 0
+        ? StreamFlag.DEFAULT
+        : StreamFlag.NON_BLOCKING;
+  }
+
+  @Override
+  public int priority() {
+    int[] priority = new int[1];
+    context.call("cuStreamGetPriority", () -> JCudaDriver.cuStreamGetPriority(stream, priority));
+    return priority[0];
+  }
+
+  @Override
+  public long contextHandle() {
+    Handles.Context owner = new Handles.Context();
+    context.call("cuStreamGetCtx", () -> JCudaDriver.cuStreamGetCtx(stream, owner));
+    return owner.value();
+  }
+
+  @Override
+  public void setAttribute(LaunchAttribute attribute) {
+    if (StoredAttributes.isIgnored(attribute, gpu.properties)) {
+      stored.get().set(attribute);
+      return;
+    }
+    context.call(
+        "cuStreamSetAttribute",
+        () -> DriverExtras.cuStreamSetAttribute(stream.value(), attribute.id(), attribute.value()));
+    if (attribute instanceof SynchronizationPolicy chosen) {
+      policy = chosen;
+    }
+  }
+
+  @Override
+  public LaunchAttribute attribute(int id) {
+    LaunchAttribute fallback = stored.get().get(id);
+    if (StoredAttributes.isIgnored(fallback, gpu.properties)) {
+      return fallback;
+    }
+    byte[] value = fallback.value();
+    context.call(
+        "cuStreamGetAttribute", () -> DriverExtras.cuStreamGetAttribute(stream.value(), id, value));
+    return LaunchAttribute.of(id, value);
   }
 
   @Override
   public void close() {
+    context.streams.remove(this);
     if (faults != null) {
-      backend.spareFaultSlots.add(faults);
+      gpu.spareFaultSlots.add(faults);
       faults = null;
     }
-    context.release("cuStreamDestroy", () -> JCudaDriver.cuStreamDestroy(stream));
+    destroy();
   }
 }

@@ -1,8 +1,11 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import dev.cudakernel.runtime.internal.VirtualThreads;
 import dev.cudakernel.runtime.internal.backend.Signal;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
 import jcuda.driver.JCudaDriver;
@@ -10,43 +13,71 @@ import jcuda.driver.JCudaDriver;
 /** The driver's events, as signals. They are reused, and never destroyed. */
 final class Events {
   private final Context context;
-  private final Queue<CUevent> spareTimed = new ConcurrentLinkedQueue<>();
-  private final Queue<CUevent> spareUntimed = new ConcurrentLinkedQueue<>();
+
+  /** By their {@code CUevent_flags}. */
+  private final List<Queue<Handles.Event>> spares =
+      Stream.<Queue<Handles.Event>>generate(ConcurrentLinkedQueue::new).limit(4).toList();
 
   Events(Context context) {
     this.context = context;
   }
 
-  Signal record(Handles.Stream stream, boolean timed) {
-    Queue<CUevent> spares = timed ? spareTimed : spareUntimed;
-    CUevent spare = spares.poll();
-    CUevent event = spare == null ? create(timed) : spare;
-    context.call("cuEventRecord", () -> JCudaDriver.cuEventRecord(event, stream));
-    return new Recording(context, event, spares);
+  /** An event that is still to be recorded. */
+  Taken take(boolean timed, boolean blocking) {
+    int flags =
+        (timed ? 0 : CUevent_flags.CU_EVENT_DISABLE_TIMING)
+            | (blocking ? CUevent_flags.CU_EVENT_BLOCKING_SYNC : 0);
+    Handles.Event spare = spares.get(flags).poll();
+    return new Taken(spare == null ? create(flags) : spare, flags);
   }
 
-  private CUevent create(boolean timed) {
-    CUevent event = new CUevent();
-    int flags = timed ? CUevent_flags.CU_EVENT_DEFAULT : CUevent_flags.CU_EVENT_DISABLE_TIMING;
+  private Handles.Event create(int flags) {
+    Handles.Event event = new Handles.Event();
     context.call("cuEventCreate", () -> JCudaDriver.cuEventCreate(event, flags));
     return event;
   }
 
   void enqueueWait(Handles.Stream stream, Signal signal) {
-    CUevent event = ((Recording) signal).event;
+    CUevent event = ((Taken) signal).event;
     context.call("cuStreamWaitEvent", () -> JCudaDriver.cuStreamWaitEvent(stream, event, 0));
   }
 
-  private record Recording(Context context, CUevent event, Queue<CUevent> spares)
-      implements Signal {
-    @Override
-    public boolean hasFired() {
-      return Status.isReady("cuEventQuery", context.status(() -> JCudaDriver.cuEventQuery(event)));
+  final class Taken implements Signal {
+    private final Handles.Event event;
+    private final int flags;
+    private boolean yields;
+
+    private Taken(Handles.Event event, int flags) {
+      this.event = event;
+      this.flags = flags;
+    }
+
+    Taken recordOn(Handles.Stream stream) {
+      context.call("cuEventRecord", () -> JCudaDriver.cuEventRecord(event, stream));
+      return this;
+    }
+
+    /**
+     * Makes a thread that waits give way to others, which the driver does only for whole streams.
+     */
+    void yieldWhileWaiting() {
+      yields = true;
     }
 
     @Override
+    public boolean hasFired() {
+      return context.isReady("cuEventQuery", () -> JCudaDriver.cuEventQuery(event));
+    }
+
+    @Override
+    @SuppressWarnings("ThreadPriorityCheck")
     public void await() {
-      context.call("cuEventSynchronize", () -> JCudaDriver.cuEventSynchronize(event));
+      while (yields && !hasFired()) {
+        Thread.yield();
+      }
+      if (!VirtualThreads.isCurrent() || !hasFired()) {
+        context.await("cuEventSynchronize", () -> JCudaDriver.cuEventSynchronize(event));
+      }
     }
 
     @Override
@@ -54,14 +85,19 @@ final class Events {
       float[] millis = new float[1];
       context.call(
           "cuEventElapsedTime",
-          () -> JCudaDriver.cuEventElapsedTime(millis, ((Recording) start).event, event));
+          () -> JCudaDriver.cuEventElapsedTime(millis, ((Taken) start).event, event));
       return Math.round(millis[0] * 1e6);
+    }
+
+    @Override
+    public long handle() {
+      return event.value();
     }
 
     /** A wait that is already enqueued is not affected by the event's next recording. */
     @Override
     public void release() {
-      spares.add(event);
+      spares.get(flags).add(event);
     }
   }
 }

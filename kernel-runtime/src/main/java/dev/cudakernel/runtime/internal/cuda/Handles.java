@@ -2,7 +2,9 @@ package dev.cudakernel.runtime.internal.cuda;
 
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUevent;
 import jcuda.driver.CUfunction;
+import jcuda.driver.CUgraph;
 import jcuda.driver.CUstream;
 
 /** JCuda's handles, with the native value that it keeps protected. */
@@ -32,6 +34,18 @@ final class Handles {
   }
 
   static final class Address extends CUdeviceptr {
+    long value() {
+      return getNativePointer();
+    }
+  }
+
+  static final class Event extends CUevent {
+    long value() {
+      return getNativePointer();
+    }
+  }
+
+  static final class Graph extends CUgraph {
     long value() {
       return getNativePointer();
     }

@@ -14,7 +14,7 @@ final class HostCallbacks {
   private static final Map<Long, Runnable> TASKS = new ConcurrentHashMap<>();
   private static final AtomicLong IDS = new AtomicLong();
   private static final DriverExtras.HostFunction CALLBACK =
-      id -> requireNonNull(TASKS.remove(id)).run();
+      id -> requireNonNull(TASKS.get(id)).run();
 
   static {
     Native.setCallbackThreadInitializer(
@@ -23,14 +23,36 @@ final class HostCallbacks {
 
   private HostCallbacks() {}
 
-  static void enqueue(Context context, Handles.Stream stream, Runnable task) {
+  static void enqueueOnce(Context context, Handles.Stream stream, Runnable task) {
     long id = IDS.incrementAndGet();
+    enqueue(
+        context,
+        stream,
+        id,
+        () -> {
+          forget(id);
+          task.run();
+        });
+  }
+
+  /** For a graph, which must {@link #forget} the returned id. */
+  static long enqueueForReplay(Context context, Handles.Stream stream, Runnable task) {
+    long id = IDS.incrementAndGet();
+    enqueue(context, stream, id, task);
+    return id;
+  }
+
+  static void forget(long id) {
+    TASKS.remove(id);
+  }
+
+  private static void enqueue(Context context, Handles.Stream stream, long id, Runnable task) {
     TASKS.put(id, task);
     try {
       context.call(
           "cuLaunchHostFunc", () -> DriverExtras.cuLaunchHostFunc(stream.value(), CALLBACK, id));
     } catch (CudaException e) {
-      TASKS.remove(id);
+      forget(id);
       throw e;
     }
   }

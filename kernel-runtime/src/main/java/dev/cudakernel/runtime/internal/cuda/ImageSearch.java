@@ -1,13 +1,10 @@
 package dev.cudakernel.runtime.internal.cuda;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cudakernel.internal.KernelDescriptor.Build;
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -72,12 +69,12 @@ final class ImageSearch {
           build.ptx() == 0 ? "it was built without NVRTC" : "its PTX needs sm_" + build.ptx());
       return false;
     }
-    return offer("its PTX", terminated(code.ptx().orElseThrow()));
+    return offer("its PTX", HostCompiler.terminated(code.ptx().orElseThrow()));
   }
 
   private byte[] compile() {
     try {
-      Nvrtc nvrtc = findNvrtc().orElse(null);
+      Nvrtc nvrtc = HostCompiler.find(code.launcher().type().getClassLoader()).orElse(null);
       if (nvrtc == null) {
         refusals.add("this machine has no NVRTC to compile its source");
         throw failure();
@@ -85,47 +82,25 @@ final class ImageSearch {
       String file = code.files().source();
       List<String> options = code.descriptor().build().options();
       // Machine code where possible, since this NVRTC's PTX may be too new for the driver as well.
-      int target =
-          nvrtc.architectures().stream()
-              .filter(known -> known <= architecture)
-              .max(Comparator.naturalOrder())
-              .orElse(architecture);
+      int target = HostCompiler.target(nvrtc, architecture);
       return target == architecture
           ? nvrtc.toCubin(file, code.source(), target, options)
-          : terminated(nvrtc.toPtx(file, code.source(), target, options));
+          : HostCompiler.terminated(nvrtc.toPtx(file, code.source(), target, options));
     } catch (NvrtcException e) {
       refusals.add("NVRTC failed: " + e.getMessage());
       throw failure();
     }
   }
 
-  private Optional<Nvrtc> findNvrtc() throws NvrtcException {
-    String setting = System.getProperty("cudakernel.nvrtc", "auto");
-    return switch (setting) {
-      case "off" -> Optional.empty();
-      case "auto", "require", "" -> Nvrtc.find(code.launcher().type().getClassLoader());
-      default -> Optional.of(Nvrtc.in(Path.of(setting)));
-    };
-  }
-
   private boolean offer(String what, byte[] image) {
     lastOffered = image;
     int status = driver.applyAsInt(image);
-    switch (status) {
-      case CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
-          CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU,
-          CUresult.CUDA_ERROR_INVALID_IMAGE,
-          CUresult.CUDA_ERROR_INVALID_PTX,
-          CUresult.CUDA_ERROR_JIT_COMPILER_NOT_FOUND,
-          CUresult.CUDA_ERROR_JIT_COMPILATION_DISABLED ->
-          refusals.add("the driver refuses " + what + " with " + CUresult.stringFor(status));
-      default -> Status.check("cuModuleLoadData", status);
+    if (Status.refusesImage(status)) {
+      refusals.add("the driver refuses " + what + " with " + CUresult.stringFor(status));
+    } else {
+      Status.check("cuModuleLoadData", status);
     }
     return status == CUresult.CUDA_SUCCESS;
-  }
-
-  private static byte[] terminated(String ptx) {
-    return (ptx + '\0').getBytes(UTF_8);
   }
 
   private CudaException failure() {

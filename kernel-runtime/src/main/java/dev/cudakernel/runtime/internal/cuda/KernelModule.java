@@ -7,13 +7,12 @@ import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_NUM_REGS;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 
 import dev.cudakernel.internal.KernelDescriptor;
-import dev.cudakernel.internal.KernelDescriptor.Entry;
+import dev.cudakernel.runtime.DeviceProperties;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import jcuda.driver.CUmodule;
@@ -25,13 +24,17 @@ final class KernelModule implements LoadedKernel {
   private final Handles.Function unaliased;
   private final Handles.Function general;
   private final int maxBlockThreads;
+  private final int staticSharedBytes;
 
-  private KernelModule(Context context, CUmodule module, List<Entry> entries, int maxSharedBytes) {
+  KernelModule(Context context, CUmodule module, List<String> symbols, DeviceProperties device) {
     this.context = context;
     List<Handles.Function> functions =
-        entries.stream().map(entry -> function(context, module, entry, maxSharedBytes)).toList();
+        symbols.stream()
+            .map(symbol -> function(context, module, symbol, device.maxSharedBytes()))
+            .toList();
     this.unaliased = functions.get(0);
     this.general = functions.get(functions.size() - 1);
+    this.staticSharedBytes = attribute(context, general, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     this.maxBlockThreads =
         functions.stream()
             .mapToInt(
@@ -40,19 +43,24 @@ final class KernelModule implements LoadedKernel {
             .orElseThrow();
   }
 
-  static KernelModule load(Context context, KernelCode code, int architecture, int maxSharedBytes) {
+  static KernelModule load(Context context, KernelCode code, DeviceProperties device) {
     CUmodule module = new CUmodule();
     byte[] loaded =
-        new ImageSearch(
-                code,
-                architecture,
-                image -> context.status(() -> JCudaDriver.cuModuleLoadData(module, image)))
-            .load();
-    List<Entry> entries = code.descriptor().entries();
-    if (code.descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
-      entries = List.of(new Entry(linkName(entries.get(0).symbol(), loaded), Set.of()));
+        new ImageSearch(code, device.architecture(), image -> offer(context, module, image)).load();
+    boolean foreign = code.descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN);
+    List<String> symbols =
+        code.descriptor().entries().stream()
+            .map(entry -> foreign ? linkName(entry.symbol(), loaded) : entry.symbol())
+            .toList();
+    return new KernelModule(context, module, symbols, device);
+  }
+
+  private static int offer(Context context, CUmodule module, byte[] image) {
+    int status = context.status(() -> JCudaDriver.cuModuleLoadData(module, image));
+    if (Status.isSticky(status)) {
+      context.check("cuModuleLoadData", status);
     }
-    return new KernelModule(context, module, entries, maxSharedBytes);
+    return status;
   }
 
   /** Unless it is extern "C", a kernel's symbol also spells its parameters. It has no overloads. */
@@ -66,11 +74,10 @@ final class KernelModule implements LoadedKernel {
   }
 
   private static Handles.Function function(
-      Context context, CUmodule module, Entry entry, int maxSharedBytes) {
+      Context context, CUmodule module, String symbol, int maxSharedBytes) {
     Handles.Function function = new Handles.Function();
     context.call(
-        "cuModuleGetFunction",
-        () -> JCudaDriver.cuModuleGetFunction(function, module, entry.symbol()));
+        "cuModuleGetFunction", () -> JCudaDriver.cuModuleGetFunction(function, module, symbol));
     // Without this, a block gets at most 48 KB.
     int dynamic =
         maxSharedBytes - attribute(context, function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
@@ -96,6 +103,11 @@ final class KernelModule implements LoadedKernel {
   @Override
   public int maxBlockThreads() {
     return maxBlockThreads;
+  }
+
+  @Override
+  public int staticSharedBytes() {
+    return staticSharedBytes;
   }
 
   @Override

@@ -5,6 +5,7 @@ import com.sun.jna.Pointer;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.internal.backend.Launch;
 import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.Region;
@@ -25,15 +26,18 @@ final class LaunchBuffer {
   private static final int ATTRIBUTE_COUNT = 48;
   private static final int CONFIG_BYTES = 56;
 
-  /** One {@code CUlaunchAttribute} follows the configuration: an id, and at byte 8 a value. */
+  /**
+   * Each {@code CUlaunchAttribute} is an id, and at byte 8 a value. They follow the configuration.
+   */
   private static final int ATTRIBUTE_BYTES = 72;
 
-  private static final int CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2;
+  /** One of each kind. */
+  private static final int MAX_ATTRIBUTES = 11;
 
   /** A method has at most 255 parameters, an array takes two, and a few are our own. */
   private static final int MAX_PARAMETERS = 2 * 255 + 7;
 
-  private static final int POINTERS = CONFIG_BYTES + ATTRIBUTE_BYTES;
+  private static final int POINTERS = CONFIG_BYTES + MAX_ATTRIBUTES * ATTRIBUTE_BYTES;
   private static final int VALUES = POINTERS + 8 * MAX_PARAMETERS;
 
   /** CUDA's limit on all parameters together, with room to give each eight bytes. */
@@ -50,6 +54,7 @@ final class LaunchBuffer {
   private final long address = Pointer.nativeValue(memory);
   private final ByteBuffer bytes =
       memory.getByteBuffer(0, memory.size()).order(ByteOrder.nativeOrder());
+  private List<LaunchAttribute> attributes = List.of();
   private int count;
   private int nextValue;
 
@@ -58,15 +63,12 @@ final class LaunchBuffer {
     memory.clear();
     bytes.putLong(STREAM, stream);
     bytes.putLong(ATTRIBUTES, address + CONFIG_BYTES);
-    bytes.putInt(CONFIG_BYTES, CU_LAUNCH_ATTRIBUTE_COOPERATIVE).putInt(CONFIG_BYTES + 8, 1);
   }
 
   /** Enqueues a launch. {@code faultSlot} is 0 for a kernel that takes none. */
   void launch(Launch launch, long faultSlot) {
     bytes.putInt(SHARED_BYTES, launch.dynamicSharedBytes());
-    bytes.putInt(
-        ATTRIBUTE_COUNT,
-        launch.code().descriptor().traits().contains(KernelDescriptor.Trait.SYNCS_GRID) ? 1 : 0);
+    putAttributes(launch.attributes());
     if (launch.code().descriptor().indices() > 0) {
       launchOverRange(launch, faultSlot);
       return;
@@ -77,6 +79,24 @@ final class LaunchBuffer {
     putSize(BLOCK, block.x(), block.y(), block.z());
     begin(launch, faultSlot);
     finish(launch);
+  }
+
+  @SuppressWarnings(
+      "ReferenceEquality") // A list never changes, and most launches have the same one.
+  private void putAttributes(List<LaunchAttribute> given) {
+    if (given == attributes) {
+      return;
+    }
+    attributes = given;
+    bytes.putInt(ATTRIBUTE_COUNT, given.size());
+    for (int i = 0; i < given.size(); i++) {
+      int at = CONFIG_BYTES + i * ATTRIBUTE_BYTES;
+      bytes.putInt(at, given.get(i).id()).put(at + 8, given.get(i).value());
+    }
+  }
+
+  void close() {
+    memory.close();
   }
 
   /** A range that is too high or deep for one grid takes several, each with its own origin. */
@@ -154,7 +174,7 @@ final class LaunchBuffer {
       Value value = launch.value(i);
       if (parameters.get(i).isArray()) {
         Region region = launch.region(i);
-        add(Addressable.of(region));
+        add(region.start());
         if (!launch.code().descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
           add(region.length());
         }
@@ -166,7 +186,7 @@ final class LaunchBuffer {
     }
     long function = ((KernelModule) launch.kernel()).entry(launch.isAliased());
     context.makeCurrent();
-    Status.check(
+    context.check(
         "cuLaunchKernelEx",
         DriverExtras.cuLaunchKernelEx(address, function, address + POINTERS, 0));
   }

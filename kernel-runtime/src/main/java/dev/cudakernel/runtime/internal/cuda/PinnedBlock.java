@@ -2,18 +2,18 @@ package dev.cudakernel.runtime.internal.cuda;
 
 import com.sun.jna.Pointer;
 import dev.cudakernel.runtime.internal.Background;
+import dev.cudakernel.runtime.internal.Holders;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Page-locked host memory, at one address for the host and for every GPU. */
-final class PinnedBlock implements PinnedMemory, Addressable {
+final class PinnedBlock implements PinnedMemory {
   private final Context context;
   private final long address;
 
   /** The owner, and each buffer that a user may still reach. */
-  private final AtomicInteger holders = new AtomicInteger(1);
+  private final Holders holders = new Holders(this::unpin);
 
   PinnedBlock(Context context, long address) {
     this.context = context;
@@ -32,7 +32,7 @@ final class PinnedBlock implements PinnedMemory, Addressable {
 
   @Override
   public ByteBuffer buffer(long offset, int bytes) {
-    if (holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+    if (!holders.tryAdd()) {
       throw new IllegalStateException("The pinned slice is closed.");
     }
     // Slices, duplicates and typed views of a direct buffer all keep this one reachable.
@@ -53,10 +53,12 @@ final class PinnedBlock implements PinnedMemory, Addressable {
 
   @Override
   public void free() {
-    if (holders.decrementAndGet() == 0) {
-      // The driver waits for every stream here.
-      Background.THREADS.execute(
-          () -> context.release("cuMemFreeHost", () -> DriverExtras.cuMemFreeHost(address)));
-    }
+    holders.remove();
+  }
+
+  /** The driver waits for every stream here. */
+  private void unpin() {
+    Background.THREADS.execute(
+        () -> context.release("cuMemFreeHost", () -> DriverExtras.cuMemFreeHost(address)));
   }
 }

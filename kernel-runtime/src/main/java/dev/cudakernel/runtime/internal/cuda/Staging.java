@@ -76,15 +76,15 @@ final class Staging {
         for (long chunk = 0; chunk < chunks; chunk++) {
           await(chunk);
           heap.read(from.offset() + chunk * chunkBytes, buffer(chunk));
-          start(chunk, address(chunk), Addressable.of(to) + chunk * chunkBytes);
+          start(chunk, address(chunk), to.start() + chunk * chunkBytes);
         }
         return;
       }
-      start(0, Addressable.of(from), address(0));
+      start(0, from.start(), address(0));
       for (long chunk = 0; chunk < chunks; chunk++) {
         long next = chunk + 1;
         if (next < chunks) {
-          start(next, Addressable.of(from) + next * chunkBytes, address(next));
+          start(next, from.start() + next * chunkBytes, address(next));
         }
         await(chunk);
         ((HostMemory) to.memory()).write(to.offset() + chunk * chunkBytes, buffer(chunk));
@@ -93,7 +93,7 @@ final class Staging {
 
     private void start(long chunk, long source, long target) {
       context.copy(source, target, bytes(chunk), stream);
-      inFlight[(int) (chunk % 2)] = events.record(stream, false);
+      inFlight[(int) (chunk % 2)] = events.take(false, false).recordOn(stream);
     }
 
     /** Waits until the GPU is done with the buffer that this chunk uses. */

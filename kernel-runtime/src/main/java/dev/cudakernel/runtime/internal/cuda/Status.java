@@ -33,13 +33,18 @@ final class Status {
     }
   }
 
-  /** For a query: whether the work is done. */
-  static boolean isReady(String name, int code) {
-    if (code == CUresult.CUDA_ERROR_NOT_READY) {
-      return false;
-    }
-    check(name, code);
-    return true;
+  /** Whether the driver is sound, but will not load a module in this form. */
+  static boolean refusesImage(int code) {
+    return switch (code) {
+      case CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+          CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU,
+          CUresult.CUDA_ERROR_INVALID_IMAGE,
+          CUresult.CUDA_ERROR_INVALID_PTX,
+          CUresult.CUDA_ERROR_JIT_COMPILER_NOT_FOUND,
+          CUresult.CUDA_ERROR_JIT_COMPILATION_DISABLED ->
+          true;
+      default -> false;
+    };
   }
 
   static CudaException failure(String name, int code, String remedy) {
@@ -61,13 +66,18 @@ final class Status {
           CUresult.CUDA_ERROR_MISALIGNED_ADDRESS,
           CUresult.CUDA_ERROR_INVALID_ADDRESS_SPACE,
           CUresult.CUDA_ERROR_INVALID_PC,
+          CUresult.CUDA_ERROR_ECC_UNCORRECTABLE,
           CUresult.CUDA_ERROR_LAUNCH_FAILED ->
           true;
       default -> false;
     };
   }
 
-  private static String remedy(int code) {
+  static String remedy(int code) {
+    if (code == CUresult.CUDA_ERROR_ECC_UNCORRECTABLE) {
+      return "The GPU's memory has failed. Restart the process, and check the card with nvidia-smi"
+          + " -q.";
+    }
     if (code == CUresult.CUDA_ERROR_LAUNCH_TIMEOUT) {
       return "The display's watchdog ended a kernel. Restart the process, and launch less at a"
           + " time.";
@@ -80,6 +90,14 @@ final class Status {
       case CUresult.CUDA_ERROR_OUT_OF_MEMORY -> "Close slices that are no longer needed.";
       case CUresult.CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ->
           "Use a smaller block, or declare blockDim in @CudaKernel.";
+      case CUresult.CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE ->
+          "Not all blocks can run at once. Launch fewer, or smaller clusters.";
+      case CUresult.CUDA_ERROR_INVALID_CLUSTER_SIZE ->
+          "Use a smaller cluster or less shared memory, or the cluster that the kernel declares.";
+      case CUresult.CUDA_ERROR_STREAM_CAPTURE_INVALIDATED,
+          CUresult.CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED ->
+          "A call has broken the capture, such as another library's wait for the stream or for the"
+              + " whole device. Capture again without it.";
       case CUresult.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH ->
           "The driver's library and kernel module differ. Reboot, or reinstall the driver.";
       case CUresult.CUDA_ERROR_DEVICE_UNAVAILABLE ->

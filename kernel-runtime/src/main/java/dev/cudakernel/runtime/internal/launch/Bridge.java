@@ -2,10 +2,12 @@ package dev.cudakernel.runtime.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.runtime.CudaEvent;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.Slice;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.Event;
 import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
 import org.jspecify.annotations.Nullable;
@@ -35,4 +37,6 @@ public abstract class Bridge {
   public abstract WorkQueue queue(CudaStream stream);
 
   public abstract DeviceContext context(Device device);
+
+  public abstract Event event(CudaEvent event);
 }

@@ -6,10 +6,11 @@ import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
-import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.Commands;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.Launch;
@@ -17,13 +18,18 @@ import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.Region;
 import dev.cudakernel.runtime.internal.order.Access;
+import dev.cudakernel.runtime.internal.order.Capture;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.Event;
+import dev.cudakernel.runtime.internal.order.Marker;
 import dev.cudakernel.runtime.internal.order.Uses;
 import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.Work;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
 import dev.cudakernel.runtime.spi.KernelCall;
 import java.lang.ref.Reference;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A launch in the making. Each thread reuses one, so that a launch allocates nothing. */
@@ -39,6 +45,7 @@ public final class Call implements KernelCall, Launch, Work {
   private Dim3 size = ONE;
   private Dim3 blockDim = ONE;
   private int dynamicSharedBytes;
+  private List<LaunchAttribute> attributes = List.of();
   private boolean aliased;
 
   private Call() {}
@@ -124,11 +131,18 @@ public final class Call implements KernelCall, Launch, Work {
       }
       WorkQueue queue = queue(config.stream());
       DeviceContext device = prepare(descriptor, queue);
-      GridLimits.check(descriptor, config, kernel(), device.backend());
+      attributes = AttributeRules.forLaunch(descriptor, config, device.backend());
+      GridLimits.check(
+          descriptor, config, AttributeRules.isCooperative(attributes), kernel(), device.backend());
       size = config.gridDim();
       blockDim = config.blockDim();
       dynamicSharedBytes = (int) config.dynamicSharedBytes();
-      submit(descriptor, device, queue);
+      LaunchAttribute.ProgrammaticEvent trigger = triggerOf(config);
+      if (trigger == null) {
+        submit(descriptor, device, queue);
+      } else {
+        submit(descriptor, device, queue, trigger);
+      }
     } finally {
       end();
       Reference.reachabilityFence(config);
@@ -152,6 +166,16 @@ public final class Call implements KernelCall, Launch, Work {
     }
   }
 
+  private static LaunchAttribute.@Nullable ProgrammaticEvent triggerOf(LaunchConfig config) {
+    List<LaunchAttribute> all = config.attributes();
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i) instanceof LaunchAttribute.ProgrammaticEvent trigger) {
+        return trigger;
+      }
+    }
+    return null;
+  }
+
   private static @Nullable WorkQueue queue(@Nullable CudaStream stream) {
     if (stream == null) {
       return null;
@@ -165,14 +189,41 @@ public final class Call implements KernelCall, Launch, Work {
     arguments.requireMatch(descriptor);
     aliased = arguments.findAliasing(descriptor);
     DeviceContext named = arguments.device(descriptor, queue);
-    DeviceContext device = named == null ? Devices.byDefault() : named;
+    View<?> module = requireNonNull(kernel).module();
+    DeviceContext device =
+        named != null
+            ? named
+            : module != null ? requireNonNull(module.device()) : Devices.byDefault();
     loaded = requireNonNull(kernel).on(device);
     return device;
   }
 
+  /** Where the driver cannot fire the event early, it is recorded after the kernel. */
+  private void submit(
+      KernelDescriptor descriptor,
+      DeviceContext device,
+      @Nullable WorkQueue queue,
+      LaunchAttribute.ProgrammaticEvent trigger) {
+    Capture.refuse("A programmatic event");
+    Event event = BRIDGE.event(trigger.event());
+    event.requireRecordableOn(device);
+    if (isEmpty()
+        || arguments.touchesHeap()
+        || !AttributeRules.hasProgrammaticLaunches(device.backend().properties())) {
+      submit(descriptor, device, queue);
+      event.record(queue == null ? device.defaultQueue() : queue);
+      return;
+    }
+    try (Marker marker = event.trigger()) {
+      attributes = Stream.concat(attributes.stream(), Stream.of(trigger)).toList();
+      submit(descriptor, device, queue);
+      event.replace(marker.retain());
+    }
+  }
+
   private void submit(
       KernelDescriptor descriptor, DeviceContext device, @Nullable WorkQueue queue) {
-    if (size.x() == 0 || size.y() == 0 || size.z() == 0) {
+    if (isEmpty()) {
       return;
     }
     if (!arguments.touchesHeap()) {
@@ -180,8 +231,8 @@ public final class Call implements KernelCall, Launch, Work {
       (queue == null ? device.defaultQueue() : queue).submit(uses, this);
       return;
     }
-    if (queue != null) {
-      // A host function there may still write the arrays.
+    Capture.refuse("A launch with heap arguments");
+    if (queue != null) { // A host function there may still write the arrays.
       queue.drain();
     }
     try (HeapStaging staging = new HeapStaging(device)) {
@@ -195,7 +246,15 @@ public final class Call implements KernelCall, Launch, Work {
     }
   }
 
+  private boolean isEmpty() {
+    return size.x() == 0 || size.y() == 0 || size.z() == 0;
+  }
+
   private void collectUses(KernelDescriptor descriptor, @Nullable HeapStaging staging) {
+    View<?> module = requireNonNull(kernel).module();
+    if (module != null) {
+      uses.add(module, Access.NONE);
+    }
     for (int i = 0; i < arguments.size(); i++) {
       View<?> view = arguments.view(i);
       if (view != null) {
@@ -224,13 +283,14 @@ public final class Call implements KernelCall, Launch, Work {
   private void end() {
     arguments.clear();
     uses.clear();
+    attributes = List.of();
     kernel = null;
     loaded = null;
   }
 
   @Override
-  public void enqueue(BackendStream stream, int slot) {
-    stream.launch(this, slot);
+  public void enqueue(Commands target, int slot) {
+    target.launch(this, slot);
   }
 
   @Override
@@ -256,6 +316,11 @@ public final class Call implements KernelCall, Launch, Work {
   @Override
   public int dynamicSharedBytes() {
     return dynamicSharedBytes;
+  }
+
+  @Override
+  public List<LaunchAttribute> attributes() {
+    return attributes;
   }
 
   @Override

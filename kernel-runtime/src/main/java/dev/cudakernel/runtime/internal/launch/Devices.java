@@ -4,12 +4,15 @@ import dev.cudakernel.runtime.internal.cpu.CpuBackend;
 import dev.cudakernel.runtime.internal.cuda.CudaBackend;
 import dev.cudakernel.runtime.internal.cuda.DriverLoader;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds devices, and keeps one context for each. */
 public final class Devices {
@@ -29,6 +32,19 @@ public final class Devices {
   }
 
   public static DeviceContext cuda(int ordinal) {
+    DeviceContext gpu = unstarted(ordinal);
+    gpu.backend().requireUsable();
+    return gpu;
+  }
+
+  /** The GPUs and then the CPU. None is started, since a context takes up hundreds of megabytes. */
+  public static List<DeviceContext> all() {
+    int gpus = DriverLoader.whyThereIsNoGpu().isPresent() ? 0 : CudaBackend.count();
+    return Stream.concat(IntStream.range(0, gpus).mapToObj(Devices::unstarted), Stream.of(cpu()))
+        .toList();
+  }
+
+  private static DeviceContext unstarted(int ordinal) {
     return GPUS.computeIfAbsent(ordinal, n -> new DeviceContext(CudaBackend.open(n)));
   }
 

@@ -1,6 +1,7 @@
 package dev.cudakernel.runtime.internal.launch;
 
 import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.runtime.DeviceProperties;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
@@ -11,7 +12,7 @@ import java.util.List;
 /**
  * CUDA's limits on a launch. The CPU device has them too, so that a test finds what a GPU would.
  */
-final class GridLimits {
+public final class GridLimits {
   private static final int BLOCK_THREADS = 1024;
   private static final int BLOCK_DEPTH = 64;
   private static final int GRID_HEIGHT = 65535;
@@ -19,7 +20,11 @@ final class GridLimits {
   private GridLimits() {}
 
   static void check(
-      KernelDescriptor kernel, LaunchConfig config, LoadedKernel loaded, Backend backend) {
+      KernelDescriptor kernel,
+      LaunchConfig config,
+      boolean cooperative,
+      LoadedKernel loaded,
+      Backend backend) {
     Dim3 block = config.blockDim();
     List<Integer> declared = kernel.blockDim();
     if (!declared.isEmpty()
@@ -51,18 +56,53 @@ final class GridLimits {
     require(
         kernel,
         "shared bytes per block",
-        kernel.sharedBytes() + config.dynamicSharedBytes(),
-        backend.maxSharedBytes(),
+        Math.max(kernel.sharedBytes(), loaded.staticSharedBytes()) + config.dynamicSharedBytes(),
+        backend.properties().maxSharedBytes(),
         "Lower dynamicSharedBytes.");
-    if (kernel.traits().contains(KernelDescriptor.Trait.SYNCS_GRID)) {
+    if (cooperative) {
       Dim3 grid = config.gridDim();
       require(
           kernel,
           "number of blocks",
           grid.x() * grid.y() * grid.z(),
           loaded.maxResidentBlocks((int) threads, (int) config.dynamicSharedBytes()),
-          "With syncGrid(), all must run at once. Launch maxResidentBlocks(), and loop over the"
-              + " data.");
+          "In a cooperative launch, as with syncGrid(), all must run at once. Launch"
+              + " maxResidentBlocks(), and loop over the data.");
+    }
+  }
+
+  static void checkCluster(
+      KernelDescriptor kernel, Dim3 grid, Dim3 cluster, DeviceProperties device) {
+    // Clamped, so that the product cannot overflow.
+    long blocks = Math.min(cluster.x() * cluster.y(), Integer.MAX_VALUE) * cluster.z();
+    require(
+        kernel,
+        "blocks per cluster",
+        blocks,
+        device.maxClusterBlocks(),
+        device.maxClusterBlocks() == 1
+            ? device.name() + " has no clusters. They need sm_90 or newer."
+            : "Use a smaller cluster.");
+    if (grid.x() % cluster.x() != 0 || grid.y() % cluster.y() != 0 || grid.z() % cluster.z() != 0) {
+      throw new IllegalArgumentException(
+          "The launch of "
+              + kernel.name()
+              + " has a grid of "
+              + grid
+              + ", which clusters of "
+              + cluster
+              + " do not divide. Round each side of the grid up to a multiple of the cluster's.");
+    }
+  }
+
+  public static void requireBlock(int blockThreads, int dynamicSharedBytes) {
+    if (blockThreads < 1 || dynamicSharedBytes < 0) {
+      throw new IllegalArgumentException(
+          "A block needs at least one thread and no less than 0 shared bytes, but got "
+              + blockThreads
+              + " and "
+              + dynamicSharedBytes
+              + ".");
     }
   }
 

@@ -1,8 +1,12 @@
 package dev.cudakernel.runtime.internal.launch;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.View;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -10,25 +14,46 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel's code and its loaded forms, each fetched at its first use. */
 public final class LaunchableKernel {
-  private final Supplier<KernelCode> reader;
+  private final Lazy<KernelCode> code;
   private final Map<DeviceContext, LoadedKernel> loaded = new ConcurrentHashMap<>();
-  private volatile @Nullable KernelCode code;
+  private final @Nullable View<?> module;
 
   public LaunchableKernel(Supplier<KernelCode> reader) {
-    this.reader = reader;
+    this.code = new Lazy<>(reader);
+    this.module = null;
+  }
+
+  /** A kernel that exists only in one module, on that module's device. */
+  LaunchableKernel(KernelCode code, LoadedKernel function, View<?> module) {
+    this.code = new Lazy<>(() -> code);
+    this.module = module;
+    loaded.put(requireNonNull(module.device()), function);
   }
 
   public KernelCode code() {
-    KernelCode known = code;
-    if (known == null) {
-      known = reader.get();
-      code = known;
-    }
-    return known;
+    return code.get();
+  }
+
+  /** What a launch must keep loaded, if anything. */
+  @Nullable View<?> module() {
+    return module;
   }
 
   public LoadedKernel on(DeviceContext device) {
     LoadedKernel known = loaded.get(device);
-    return known != null ? known : loaded.computeIfAbsent(device, d -> d.load(code()));
+    if (known != null) {
+      return known;
+    }
+    if (module != null) {
+      throw new IllegalArgumentException(
+          "Kernel "
+              + code().descriptor().name()
+              + " is loaded on "
+              + module.device()
+              + ", but the launch is on "
+              + device
+              + ". Load its module there too.");
+    }
+    return loaded.computeIfAbsent(device, d -> d.load(code()));
   }
 }

@@ -1,11 +1,13 @@
 package dev.cudakernel.runtime.internal.memory;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A Java array, seen as the bytes that a device would hold for it. */
 public final class ArrayMemory<A> implements HostMemory {
   private final ElementType<A> type;
   private A array;
+  private @Nullable Runnable onFree;
 
   public ArrayMemory(ElementType<A> type, A array) {
     this.type = type;
@@ -28,6 +30,18 @@ public final class ArrayMemory<A> implements HostMemory {
   @Override
   public void free() {
     array = type.newArray(0);
+    if (onFree != null) {
+      onFree.run();
+    }
+  }
+
+  @Override
+  public boolean isCollected() {
+    return true;
+  }
+
+  public void onFree(Runnable action) {
+    onFree = action;
   }
 
   @Override

@@ -77,6 +77,22 @@ public abstract class ElementType<A> {
     return arrayType.cast(Array.newInstance(arrayType.getComponentType(), (int) length));
   }
 
+  /** The size of so many elements, which is refused if it is negative or overflows. */
+  public final long bytes(long length) {
+    long limit = Long.MAX_VALUE / size;
+    if (length < 0 || length > limit) {
+      throw new IllegalArgumentException(
+          "A "
+              + this
+              + " cannot have length "
+              + length
+              + ". It must lie between 0 and "
+              + limit
+              + ".");
+    }
+    return length * size;
+  }
+
   /** The bytes from one element to the next. */
   public final int size() {
     return size;

@@ -4,4 +4,19 @@ package dev.cudakernel.runtime.internal.memory;
 public interface Memory {
   /** Releases it without waiting for any stream. Called once, when no work uses it. */
   default void free() {}
+
+  /** Whether the collector releases it by itself if {@link #free} is never called. */
+  default boolean isCollected() {
+    return false;
+  }
+
+  /** Whether its owner may free it as soon as its slice is closed. */
+  default boolean isBorrowed() {
+    return false;
+  }
+
+  /** Where GPUs reach it, or 0 if they do not. */
+  default long address() {
+    return 0;
+  }
 }

@@ -6,14 +6,4 @@ import java.nio.ByteBuffer;
 public interface PinnedMemory extends HostMemory {
   /** A buffer over part of it. The memory stays valid for as long as the buffer is reachable. */
   ByteBuffer buffer(long offset, int bytes);
-
-  @Override
-  default void read(long offset, ByteBuffer target) {
-    target.put(buffer(offset, target.remaining()));
-  }
-
-  @Override
-  default void write(long offset, ByteBuffer source) {
-    buffer(offset, source.remaining()).put(source);
-  }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param length in elements
  */
 public record Region(Memory memory, ElementType<?> type, long offset, long length) {
+  private static final Object UNIFIED_ADDRESSES = new Object();
+
   public long bytes() {
     return length * type.size();
   }
@@ -33,19 +35,28 @@ public record Region(Memory memory, ElementType<?> type, long offset, long lengt
 
   public boolean overlaps(Region other) {
     return storage() == other.storage()
-        && Math.max(offset, other.offset) < Math.min(end(), other.end());
+        && Math.max(start(), other.start())
+            < Math.min(start() + bytes(), other.start() + other.bytes());
   }
 
   /** Whether Java would call the two the same array. */
   public boolean isSameAs(Region other) {
     return storage() == other.storage()
         && type == other.type
-        && offset == other.offset
+        && start() == other.start()
         && length == other.length;
   }
 
-  /** One array may be wrapped many times, so it is the array that counts. */
+  /** The address of the first element, in memory that has one; otherwise its offset. */
+  public long start() {
+    return memory.address() + offset;
+  }
+
+  /** One array or address may be wrapped many times, so the wrapper does not count. */
   private Object storage() {
-    return memory instanceof ArrayMemory<?> heap ? heap.array() : memory;
+    if (memory instanceof ArrayMemory<?> heap) {
+      return heap.array();
+    }
+    return memory.address() == 0 ? memory : UNIFIED_ADDRESSES;
   }
 }

@@ -2,6 +2,8 @@ package dev.cudakernel.runtime.internal.order;
 
 /** What an operation does to some elements. */
 public enum Access {
+  /** It only needs the memory to exist, and is not ordered with other uses. */
+  NONE(false, false),
   READ(true, false),
   /** It may write any of them, and reads none. */
   WRITE(false, true),

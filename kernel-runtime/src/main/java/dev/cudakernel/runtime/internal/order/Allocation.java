@@ -2,7 +2,6 @@ package dev.cudakernel.runtime.internal.order;
 
 import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.Failure;
-import dev.cudakernel.runtime.internal.memory.ArrayMemory;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.lang.ref.Cleaner;
@@ -45,21 +44,31 @@ public final class Allocation {
 
   private final Cleaner.@Nullable Cleanable free;
   private final List<Stamp> stamps = new ArrayList<>();
+
+  /** Set if the memory exists only once a queue has reached this point. */
+  volatile @Nullable Point birth;
+
+  private final boolean borrowed;
+
+  /** Operations in flight, and holds. */
   private int claims;
+
+  /** Claims that no stamp orders: those of graphs, and of waits and writes of a value. */
+  private int holds;
+
   private volatile boolean closed;
 
   Allocation(@Nullable DeviceContext device, Memory memory) {
     this.device = device;
-    // The collector frees an array by itself, and registering costs time.
+    this.borrowed = memory.isBorrowed();
+    // Registering costs time, and would keep an array for one more collection.
     this.free =
         device == null
             ? null
-            : memory instanceof ArrayMemory
-                ? memory::free
-                : Background.CLEANER.register(this, memory::free);
+            : memory.isCollected() ? memory::free : Background.CLEANER.register(this, memory::free);
   }
 
-  boolean isClosed() {
+  public boolean isClosed() {
     return closed;
   }
 
@@ -80,16 +89,30 @@ public final class Allocation {
     return null;
   }
 
+  /** The point at which the memory comes to exist, unless a queue is known to be past it. */
+  @Nullable Point unborn(WorkQueue queue) {
+    Point point = birth;
+    return point == null
+            || point.queue() == queue
+            || point.isRetired()
+            || queue.waitsFor(point.queue(), point.sequence())
+        ? null
+        : point;
+  }
+
   /** Records a use that has no conflict. The caller holds the lock, and later calls release. */
-  void stamp(Region region, boolean write, WorkQueue queue, long sequence) {
+  void stamp(Region region, Access access, WorkQueue queue, long sequence) {
+    boolean write = access.writes;
+    // A stamp of no bytes conflicts with nothing, but tells where work is in flight.
+    long end = access == Access.NONE ? region.offset() : region.end();
     Stamp spare = null;
     for (int i = stamps.size() - 1; i >= 0; i--) {
       Stamp old = stamps.get(i);
       // Whatever would have to wait for the old use will wait for the new one, which follows it.
       boolean superseded =
           old.from >= region.offset()
-              && old.to <= region.end()
-              && (write || (!old.write && old.queue == queue));
+              && old.to <= end
+              && (old.queue == queue ? write || !old.write : write && old.from < old.to);
       if (superseded || old.queue.isRetired(old.sequence)) {
         spare = stamps.remove(i);
       }
@@ -98,10 +121,11 @@ public final class Allocation {
     stamp.queue = queue;
     stamp.sequence = sequence;
     stamp.from = region.offset();
-    stamp.to = region.end();
+    stamp.to = end;
     stamp.write = write;
     stamps.add(stamp);
     claims++;
+    holds += access == Access.NONE ? 1 : 0;
   }
 
   /**
@@ -135,10 +159,43 @@ public final class Allocation {
     }
   }
 
-  void release() {
+  /** Keeps the memory past a close, until {@link #letGo}. False if it is closed already. */
+  public boolean tryHold() {
+    lock.lock();
+    try {
+      if (!closed) {
+        claims++;
+        holds++;
+      }
+      return !closed;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Closes and holds it, unless it is closed or held already. */
+  boolean closeAndHoldAlone() {
+    lock.lock();
+    try {
+      boolean alone = holds == 0 && tryHold();
+      if (alone) {
+        close();
+      }
+      return alone;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void letGo() {
+    release(Access.NONE);
+  }
+
+  void release(Access access) {
     lock.lock();
     try {
       claims--;
+      holds -= access == Access.NONE ? 1 : 0;
       if (closed && claims == 0) {
         freeNow();
       }
@@ -148,6 +205,10 @@ public final class Allocation {
   }
 
   public void close() {
+    if (borrowed) {
+      // Its owner may free it as soon as this returns.
+      HostTask.requireOutside();
+    }
     if (device != null && HostTask.isInside()) {
       closed = true;
       Background.THREADS.execute(this::close);
@@ -159,16 +220,19 @@ public final class Allocation {
       if (claims == 0) {
         freeNow();
       } else if (device != null) {
-        device.closing.add(this);
+        device.reclaimer.closing.add(this);
       }
     } finally {
       lock.unlock();
+    }
+    if (borrowed) {
+      inFlight().forEach(Point::await);
     }
   }
 
   private void freeNow() {
     if (device != null) {
-      device.closing.remove(this);
+      device.reclaimer.closing.remove(this);
     }
     if (free != null) {
       free.clean();

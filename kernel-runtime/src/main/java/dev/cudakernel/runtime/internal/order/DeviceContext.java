@@ -1,54 +1,99 @@
 package dev.cudakernel.runtime.internal.order;
 
-import dev.cudakernel.runtime.CudaException;
-import dev.cudakernel.runtime.internal.Background;
+import dev.cudakernel.runtime.StreamFlag;
+import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.backend.Backend;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.memory.ElementType;
-import dev.cudakernel.runtime.internal.memory.Memory;
 import java.util.Deque;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The inside of a device: its back end, its queues and its allocations. */
 public final class DeviceContext {
-  /** Allocations that are closed, and wait for their work before they are freed. */
-  final Set<Allocation> closing = ConcurrentHashMap.newKeySet();
+  /**
+   * What the default pool keeps when it is idle, so that plain-array calls seldom map new memory.
+   */
+  private static final long RETAINED_BYTES = 64 << 20;
+
+  final Reclaimer reclaimer;
 
   private final Backend backend;
-  private final WorkQueue defaultQueue;
+  private final Lazy<WorkQueue> defaultQueue =
+      new Lazy<>(() -> queue("the default stream", StreamFlag.NON_BLOCKING, 0));
+  private final Lazy<Pool> defaultPool = new Lazy<>(this::createDefaultPool);
   private final Deque<WorkQueue> idleQueues = new ConcurrentLinkedDeque<>();
   private final AtomicLong queueCount = new AtomicLong();
 
   public DeviceContext(Backend backend) {
     this.backend = backend;
-    this.defaultQueue = new WorkQueue(this, "the default stream");
+    this.reclaimer = new Reclaimer(backend);
   }
 
   public Backend backend() {
     return backend;
   }
 
-  public WorkQueue defaultQueue() {
-    return defaultQueue;
+  /** Refuses a call from a host function, or on a device that is lost. */
+  public void requireUsable() {
+    HostTask.requireOutside();
+    backend.requireUsable();
   }
 
-  public WorkQueue createQueue() {
+  /** The back end, for a call that may reach the driver. */
+  public Backend usable() {
+    requireUsable();
+    return backend;
+  }
+
+  public int attribute(int attribute) {
     HostTask.requireOutside();
-    return new WorkQueue(this, "stream " + queueCount.incrementAndGet());
+    return backend.attribute(attribute);
+  }
+
+  public WorkQueue defaultQueue() {
+    return defaultQueue.get();
+  }
+
+  public WorkQueue createQueue(StreamFlag flag, int priority) {
+    return queue("stream " + queueCount.incrementAndGet(), flag, priority);
+  }
+
+  public WorkQueue createThreadQueue() {
+    return queue("the stream of " + Thread.currentThread(), StreamFlag.DEFAULT, 0);
+  }
+
+  public WorkQueue createLegacyQueue() {
+    WorkQueue queue = new WorkQueue(this, "the legacy stream", usable().legacyStream());
+    queue.share();
+    return queue;
+  }
+
+  private WorkQueue queue(String name, StreamFlag flag, int priority) {
+    return new WorkQueue(this, name, usable().createStream(flag, priority));
+  }
+
+  public Pool defaultPool() {
+    return defaultPool.get();
+  }
+
+  private Pool createDefaultPool() {
+    Pool pool = new Pool(this);
+    pool.tell(open -> open.setReleaseThreshold(RETAINED_BYTES));
+    return pool;
+  }
+
+  /** Frees the closed slices whose work is done, so that figures about memory are current. */
+  public void freeFinished() {
+    requireUsable();
+    reclaimer.freeFinished();
   }
 
   public LoadedKernel load(KernelCode code) {
-    HostTask.requireOutside();
-    return backend.load(code);
+    return usable().load(code);
   }
 
   /** Runs work to its end on a queue that no other caller has meanwhile. */
@@ -61,9 +106,9 @@ public final class DeviceContext {
 
   /** Like {@link #run}, but returns a fault. */
   public @Nullable Failure attempt(Uses uses, Work work) {
-    HostTask.requireOutside();
+    requireUsable();
     WorkQueue idle = idleQueues.pollFirst();
-    WorkQueue queue = idle == null ? new WorkQueue(this, "a private stream") : idle;
+    WorkQueue queue = idle == null ? queue("a private stream", StreamFlag.NON_BLOCKING, 0) : idle;
     try {
       return queue.attempt(uses, work);
     } finally {
@@ -71,50 +116,36 @@ public final class DeviceContext {
         idleQueues.addFirst(queue);
       } else {
         // Refused work may have left a wait behind, which must not hold up the next caller.
-        Background.THREADS.execute(queue::close);
+        queue.closeInBackground();
       }
     }
-  }
-
-  public <A> View<A> allocate(ElementType<A> type, long length) {
-    return allocate(type, length, () -> backend.allocate(type, length));
   }
 
   public <A> View<A> allocatePinned(ElementType<A> type, long length) {
-    return allocate(type, length, () -> backend.allocatePinned(length * type.size()));
+    long bytes = type.bytes(length);
+    requireUsable();
+    return View.of(
+        this, reclaimer.allocate(bytes, () -> backend.allocatePinned(bytes)), type, length);
   }
 
-  private <A> View<A> allocate(ElementType<A> type, long length, Supplier<Memory> allocator) {
-    HostTask.requireOutside();
-    long limit = Long.MAX_VALUE / type.size();
-    if (length < 0 || length > limit) {
+  public <A> View<A> wrap(
+      ElementType<A> type, long address, long length, @Nullable Runnable release) {
+    long bytes = type.bytes(length);
+    if (address % type.alignment() != 0) {
       throw new IllegalArgumentException(
           "A "
               + type
-              + " cannot have length "
-              + length
-              + ". It must lie between 0 and "
-              + limit
+              + " cannot start at 0x"
+              + Long.toHexString(address)
+              + ". Its address must be a multiple of "
+              + type.alignment()
               + ".");
     }
-    closingWork().map(Point::queue).distinct().forEach(WorkQueue::poll);
-    try {
-      return View.of(this, allocator.get(), type, length);
-    } catch (CudaException e) {
-      if (e.code() != Backend.OUT_OF_MEMORY || closing.isEmpty()) {
-        throw e;
-      }
-      closingWork().forEach(Point::await);
-      return View.of(this, allocator.get(), type, length);
-    }
-  }
-
-  private Stream<Point> closingWork() {
-    return List.copyOf(closing).stream().flatMap(allocation -> allocation.inFlight().stream());
+    return View.of(this, usable().wrap(address, bytes, release), type, length);
   }
 
   @Override
   public String toString() {
-    return backend.id() + " (" + backend.name() + ")";
+    return backend.id() + " (" + backend.properties().name() + ")";
   }
 }

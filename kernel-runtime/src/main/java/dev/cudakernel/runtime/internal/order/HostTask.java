@@ -1,11 +1,12 @@
 package dev.cudakernel.runtime.internal.order;
 
+import dev.cudakernel.runtime.internal.backend.Commands;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a host function. */
-final class HostTask implements Runnable {
-  private static final ThreadLocal<@Nullable HostTask> RUNNING = new ThreadLocal<>();
+/** One run of a host function, or of other code of the user's that must not use a device. */
+final class HostTask implements Work.Blocking {
+  private static final ThreadLocal<@Nullable String> RUNNING = new ThreadLocal<>();
 
   private final Runnable body;
   private volatile @Nullable Failure failure;
@@ -20,26 +21,46 @@ final class HostTask implements Runnable {
 
   /** The driver forbids calls from a host function, and a wait there would never end. */
   static void requireOutside() {
-    if (isInside()) {
+    String running = RUNNING.get();
+    if (running != null) {
       throw new IllegalStateException(
-          "A host function may not use a device or wait for a stream. Hand that work to another"
-              + " thread, and do not wait for it.");
+          running
+              + " may not use a device or wait for a stream. Hand that work to another thread, and"
+              + " do not wait for it.");
     }
   }
 
-  @Override
-  public void run() {
-    RUNNING.set(this);
+  /** Runs the user's code, which error messages call {@code subject}. */
+  static void runConfined(String subject, Runnable body) {
+    RUNNING.set(subject);
     try {
       body.run();
-    } catch (Throwable e) {
-      failure = Failure.ofHostFunction(e);
     } finally {
       RUNNING.remove();
     }
   }
 
-  @Nullable Failure failure() {
+  /** Like {@link #runConfined}, but returns what the code throws. */
+  static @Nullable Failure attempt(String subject, Runnable body) {
+    try {
+      runConfined(subject, body);
+      return null;
+    } catch (Throwable e) {
+      return Failure.ofHostCode(subject, e);
+    }
+  }
+
+  static @Nullable Failure attemptHostFunction(Runnable body) {
+    return attempt("A host function", body);
+  }
+
+  @Override
+  public void enqueue(Commands target, int slot) {
+    target.runOnHost(() -> failure = attemptHostFunction(body));
+  }
+
+  @Override
+  public @Nullable Failure hostFailure() {
     return failure;
   }
 }

@@ -1,7 +1,9 @@
 package dev.cudakernel.runtime.internal.order;
 
+import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A point that the host and other streams can wait for. Each holder closes it once. */
 public final class Marker implements AutoCloseable {
@@ -21,6 +23,7 @@ public final class Marker implements AutoCloseable {
 
   /** Waits as a user does, who is then told of a fault. */
   public void synchronize() {
+    Capture.refuse("A wait");
     await();
     point.queue().throwFailureThrough(point.sequence());
   }
@@ -29,6 +32,30 @@ public final class Marker implements AutoCloseable {
     HostTask.requireOutside();
     signal.await();
     point.queue().retireThrough(point.sequence());
+  }
+
+  /** Returns the error of a device that is lost. */
+  @Nullable CudaException awaitAndClose() {
+    try {
+      await();
+      return null;
+    } catch (CudaException e) {
+      return e;
+    } finally {
+      close();
+    }
+  }
+
+  public boolean isReached() {
+    boolean fired = signal.hasFired();
+    if (fired) {
+      point.queue().retireThrough(point.sequence());
+    }
+    return fired;
+  }
+
+  public long handle() {
+    return signal.handle();
   }
 
   public long nanosSince(Marker start) {

@@ -3,14 +3,14 @@ package dev.cudakernel.runtime.internal.order;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** What a queue remembers of work in flight. One is reused for each slot. */
+/** What a queue remembers of work in flight. It is reused once that is retired. */
 final class Operation {
   final Uses uses = new Uses();
 
   /** The point of another queue that this operation waits for. */
   @Nullable Point awaited;
 
-  @Nullable HostTask hostTask;
+  Work.@Nullable Blocking blocking;
 
   /** Set if a caller is blocked on this operation, and so takes its failure from the stream. */
   @Nullable Outcome outcome;
@@ -26,16 +26,16 @@ final class Operation {
    * @return a failure that the stream's next wait must throw
    */
   @Nullable Failure retire(@Nullable Failure fault) {
-    Failure own = hostTask == null ? fault : hostTask.failure();
     Failure inherited = uses.spoiledInput();
-    Failure failure = inherited == null ? own : inherited;
+    Failure failure = inherited == null ? fault : inherited;
     uses.settle(failure);
+    Failure onHost = blocking == null ? null : blocking.hostFailure();
     Outcome blocked = outcome;
     awaited = null;
-    hostTask = null;
+    blocking = null;
     outcome = null;
     if (blocked == null) {
-      return failure;
+      return failure == null ? onHost : failure;
     }
     blocked.failure = failure;
     return null;

@@ -20,10 +20,10 @@ public final class Transfers {
     DeviceContext device = from.isOnHeap() ? to.device() : from.device();
     if (device == null) {
       HostCopy.copy(from.region(), to.region());
-    } else if (to.isOnHeap() || to.device() == device) {
-      device.run(uses(from, to), (stream, slot) -> stream.copy(from.region(), to.region()));
+    } else if (to.isOnHeap() || reaches(device, to)) {
+      device.run(uses(from, to), (target, slot) -> target.copy(from.region(), to.region()));
     } else {
-      copyThroughHeap(from, to);
+      copyThroughHeap(from.asBytes(), to.asBytes());
     }
     if (to.isOnHeap()) {
       to.spoil(null);
@@ -32,19 +32,28 @@ public final class Transfers {
 
   public static <A> void copyOn(WorkQueue queue, View<A> from, View<A> to) {
     requireCopyable(from, to);
-    requireReachable(queue, from);
-    requireReachable(queue, to);
-    if (from.isOnHeap() || to.isOnHeap()) {
+    if (from.device() != queue.device() && to.device() != queue.device()) {
+      requireReachable(queue, from);
+      requireReachable(queue, to);
+    }
+    if (!reaches(queue.device(), from) || !reaches(queue.device(), to)) {
+      Capture.refuse("A copy that involves the heap");
       queue.drain();
       copy(from, to);
     } else if (from.length() > 0 && !from.region().isSameAs(to.region())) {
-      queue.submit(uses(from, to), (stream, slot) -> stream.copy(from.region(), to.region()));
+      queue.submit(uses(from, to), (target, slot) -> target.copy(from.region(), to.region()));
     }
   }
 
-  private static <A> void copyThroughHeap(View<A> from, View<A> to) {
-    long step = Math.min(from.length(), Math.max(1, BOUNCE_BYTES / from.type().size()));
-    View<A> bounce = View.ofArray(from.type().newArray(step));
+  /** GPUs share one address space, in which any of them can copy. */
+  private static boolean reaches(DeviceContext device, View<?> view) {
+    DeviceContext home = view.device();
+    return home != null && home.backend().isGpu() == device.backend().isGpu();
+  }
+
+  private static void copyThroughHeap(View<byte[]> from, View<byte[]> to) {
+    long step = Math.min(from.length(), BOUNCE_BYTES);
+    View<byte[]> bounce = View.ofArray(new byte[(int) step]);
     for (long done = 0; done < from.length(); done += step) {
       long end = Math.min(done + step, from.length());
       copy(from.slice(done, end), bounce.slice(0, end - done));
@@ -60,17 +69,25 @@ public final class Transfers {
     fillWith(view, view.type().encode(value));
   }
 
+  public static void zeroOn(WorkQueue queue, View<?> view) {
+    fillOnWith(queue, view, new byte[view.type().size()]);
+  }
+
   public static void fillOn(WorkQueue queue, View<?> view, Object value) {
-    byte[] element = view.type().encode(value);
+    fillOnWith(queue, view, view.type().encode(value));
+  }
+
+  private static void fillOnWith(WorkQueue queue, View<?> view, byte[] element) {
     view.requireOpen();
     requireReachable(queue, view);
     if (view.isOnHeap()) {
+      Capture.refuse("A fill of the heap");
       queue.drain();
       fillWith(view, element);
     } else if (view.length() > 0) {
       queue.submit(
           new Uses().add(view, Access.OVERWRITE),
-          (stream, slot) -> stream.fill(view.region(), element));
+          (target, slot) -> target.fill(view.region(), element));
     }
   }
 
@@ -83,7 +100,7 @@ public final class Transfers {
     } else if (view.length() > 0) {
       device.run(
           new Uses().add(view, Access.OVERWRITE),
-          (stream, slot) -> stream.fill(view.region(), element));
+          (target, slot) -> target.fill(view.region(), element));
     }
   }
 
@@ -115,10 +132,7 @@ public final class Transfers {
   private static void requireReachable(WorkQueue queue, View<?> view) {
     if (!view.isOnHeap() && view.device() != queue.device()) {
       throw new IllegalArgumentException(
-          queue
-              + " cannot use "
-              + view
-              + ". Use a stream of that device, or copyFrom to move data between devices.");
+          queue + " cannot use " + view + ". Use a stream of that device.");
     }
   }
 }

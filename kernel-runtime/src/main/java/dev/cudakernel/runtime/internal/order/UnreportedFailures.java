@@ -25,15 +25,29 @@ final class UnreportedFailures {
         if (bySequence.size() == LIMIT) {
           bySequence.pollLastEntry();
         }
-        bySequence.put(sequence, failure);
+        bySequence.putIfAbsent(sequence, failure);
       }
     }
   }
 
-  synchronized void throwFirstThrough(long sequence) {
-    if (!bySequence.isEmpty() && bySequence.firstKey() <= sequence) {
-      Failure first = bySequence.firstEntry().getValue();
+  synchronized @Nullable Failure firstThrough(long sequence) {
+    return bySequence.isEmpty() || bySequence.firstKey() > sequence
+        ? null
+        : bySequence.firstEntry().getValue();
+  }
+
+  /** Forgets the later ones up to there as well. */
+  synchronized @Nullable Failure takeFirstThrough(long sequence) {
+    Failure first = firstThrough(sequence);
+    if (first != null) {
       bySequence.headMap(sequence, true).clear();
+    }
+    return first;
+  }
+
+  void throwFirstThrough(long sequence) {
+    Failure first = takeFirstThrough(sequence);
+    if (first != null) {
       throw first.toException();
     }
   }

@@ -3,27 +3,59 @@ package dev.cudakernel.runtime.internal.order;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The elements that one operation touches. It is reused, so that a launch allocates nothing. */
 public final class Uses {
+  /** Never added to. */
+  static final Uses NONE = new Uses();
+
   private final List<View<?>> views = new ArrayList<>();
   private final List<Access> accesses = new ArrayList<>();
+
+  /** Distinct, and in the order of their ids: two claims that lock them so cannot deadlock. */
+  private final List<Allocation> allocations = new ArrayList<>();
+
+  private boolean held;
+
+  /** For a caller who holds the allocations, and so may use closed ones. */
+  static Uses ofHeld() {
+    Uses uses = new Uses();
+    uses.held = true;
+    return uses;
+  }
 
   public Uses add(View<?> view, Access access) {
     views.add(view);
     accesses.add(access);
+    int at = allocations.size();
+    while (at > 0 && allocations.get(at - 1).id > view.allocation().id) {
+      at--;
+    }
+    if (at == 0 || allocations.get(at - 1) != view.allocation()) {
+      allocations.add(at, view.allocation());
+    }
     return this;
   }
 
   public void clear() {
     views.clear();
     accesses.clear();
+    allocations.clear();
   }
 
+  void forEach(BiConsumer<View<?>, Access> action) {
+    for (int i = 0; i < views.size(); i++) {
+      action.accept(views.get(i), accesses.get(i));
+    }
+  }
+
+  /** Takes over what has been claimed, in order to settle it later. */
   void copyFrom(Uses other) {
     for (int i = 0; i < other.views.size(); i++) {
-      add(other.views.get(i), other.accesses.get(i));
+      views.add(other.views.get(i));
+      accesses.add(other.accesses.get(i));
     }
   }
 
@@ -33,45 +65,40 @@ public final class Uses {
    * @return null on success, or else a conflicting use that the queue must first be ordered after
    */
   @Nullable Point claim(WorkQueue queue, long sequence) {
-    // Locks are taken in the order of their ids, so two claims cannot deadlock.
-    for (Allocation next = after(null); next != null; next = after(next)) {
-      next.lock.lock();
+    for (int i = 0; i < allocations.size(); i++) {
+      allocations.get(i).lock.lock();
     }
     try {
       for (int i = 0; i < views.size(); i++) {
         View<?> view = views.get(i);
-        view.requireOpen();
+        if (!held || view.region().memory().isBorrowed()) {
+          view.requireOpen();
+        }
         view.allocation().refuseKnownSpoil(view.region(), accesses.get(i));
       }
       for (int i = 0; i < views.size(); i++) {
-        View<?> view = views.get(i);
-        Point conflict = view.allocation().conflict(view.region(), accesses.get(i).writes, queue);
-        if (conflict != null) {
-          return conflict;
+        Point obstacle = obstacle(views.get(i), accesses.get(i), queue);
+        if (obstacle != null) {
+          return obstacle;
         }
       }
       for (int i = 0; i < views.size(); i++) {
         View<?> view = views.get(i);
-        view.allocation().stamp(view.region(), accesses.get(i).writes, queue, sequence);
+        view.allocation().stamp(view.region(), accesses.get(i), queue, sequence);
       }
       return null;
     } finally {
-      for (Allocation next = after(null); next != null; next = after(next)) {
-        next.lock.unlock();
+      for (int i = 0; i < allocations.size(); i++) {
+        allocations.get(i).lock.unlock();
       }
     }
   }
 
-  private @Nullable Allocation after(@Nullable Allocation previous) {
-    Allocation next = null;
-    for (int i = 0; i < views.size(); i++) {
-      Allocation candidate = views.get(i).allocation();
-      if ((previous == null || candidate.id > previous.id)
-          && (next == null || candidate.id < next.id)) {
-        next = candidate;
-      }
-    }
-    return next;
+  private static @Nullable Point obstacle(View<?> view, Access access, WorkQueue queue) {
+    Point unborn = view.allocation().unborn(queue);
+    return unborn != null || access == Access.NONE
+        ? unborn
+        : view.allocation().conflict(view.region(), access.writes, queue);
   }
 
   /** The fault that spoiled something that is read here. */
@@ -107,7 +134,7 @@ public final class Uses {
 
   private void release() {
     for (int i = 0; i < views.size(); i++) {
-      views.get(i).allocation().release();
+      views.get(i).allocation().release(accesses.get(i));
     }
     clear();
   }

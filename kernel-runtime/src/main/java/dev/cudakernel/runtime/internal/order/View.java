@@ -25,6 +25,11 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
     return of(null, new ArrayMemory<>(type, array), type, Array.getLength(array));
   }
 
+  /** Lets operations claim something that is no memory, and so keep it from being freed. */
+  public static View<?> standingFor(DeviceContext device, Memory resource) {
+    return of(device, resource, ElementType.of(byte[].class), 1);
+  }
+
   /** The same heap elements for one launch, with a history of their own. */
   public View<A> lentTo(@Nullable DeviceContext device) {
     return new View<>(new Allocation(device, region.memory()), type, region);
@@ -55,8 +60,25 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
 
   public void requireOpen() {
     if (allocation.isClosed()) {
-      throw new IllegalStateException(this + " is closed, or is a view of a closed slice.");
+      throw closed();
     }
+  }
+
+  void hold() {
+    if (!allocation.tryHold()) {
+      throw closed();
+    }
+  }
+
+  private IllegalStateException closed() {
+    return new IllegalStateException(this + " is closed, or is a view of a closed slice.");
+  }
+
+  /** The bytes of elements that are not on the heap, whatever their type. */
+  View<byte[]> asBytes() {
+    ElementType<byte[]> bytes = ElementType.of(byte[].class);
+    return new View<>(
+        allocation, bytes, new Region(region.memory(), bytes, region.offset(), region.bytes()));
   }
 
   public View<A> slice(long from, long to) {

@@ -1,8 +1,18 @@
 package dev.cudakernel.runtime.internal.order;
 
-import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.Commands;
+import dev.cudakernel.runtime.internal.backend.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** Something to enqueue, once the queue has ordered it. */
 public interface Work {
-  void enqueue(BackendStream stream, int slot);
+  void enqueue(Commands target, int slot);
+
+  /** Work that may hold its stream up for as long as other code pleases. */
+  interface Blocking extends Work {
+    /** What its host code threw. Asked once, when it is done. */
+    default @Nullable Failure hostFailure() {
+      return null;
+    }
+  }
 }

@@ -2,14 +2,19 @@ package dev.cudakernel.runtime.internal.order;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.runtime.CudaException;
+import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.backend.Signal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,49 +29,85 @@ public final class WorkQueue {
   /** A marker this often lets a stream that nobody waits for let go of its slices. */
   private static final int MARKER_INTERVAL = SLOTS / 4;
 
-  private static final Uses NO_USES = new Uses();
+  /** Told that the work up to an operation is done or, with an exception, never will be. */
+  interface Observer {
+    void reached(long sequence, @Nullable CudaException lost);
+  }
+
+  /** Called only under the lock, as work is enqueued. */
+  final BackendStream stream;
+
+  final UnreportedFailures failures = new UnreportedFailures();
 
   private final DeviceContext device;
   private final String name;
-  private final BackendStream stream;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final @Nullable Operation[] ring = new Operation[SLOTS];
+  private final Deque<Operation> spare = new ArrayDeque<>();
   private final Deque<Marker> markers = new ArrayDeque<>();
   private final Map<WorkQueue, Point> awaited = new HashMap<>();
-  private final UnreportedFailures failures = new UnreportedFailures();
+  private final Observers observers = new Observers();
   private volatile long submitted;
   private volatile long retired;
   private volatile boolean closed;
 
-  WorkQueue(DeviceContext device, String name) {
+  /** Whether other libraries may enqueue work, which no operation stands for. */
+  private volatile boolean shared;
+
+  WorkQueue(DeviceContext device, String name, BackendStream stream) {
     this.device = device;
     this.name = name;
-    this.stream = device.backend().createStream();
+    this.stream = stream;
+    device.reclaimer.openQueues.add(this);
   }
 
   public DeviceContext device() {
     return device;
   }
 
-  /** Enqueues work after all that conflicts with its uses. */
+  /** Uses the back end's stream, which nothing else uses or closes meanwhile. */
+  public <T> T ask(Function<BackendStream, T> question) {
+    device.requireUsable();
+    lock.lock();
+    try {
+      requireOpen();
+      return question.apply(stream);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Makes waits cover the work of other libraries from now on. */
+  public void share() {
+    shared = true;
+  }
+
+  /** Enqueues work after all that conflicts with its uses, or adds it to this thread's graph. */
   public void submit(Uses uses, Work work) {
-    append(uses, work, null, null, null);
+    Capture capture = Capture.on(this);
+    if (capture == null) {
+      append(uses, work, null, null);
+    } else {
+      device.requireUsable();
+      capture.add(uses, work);
+    }
+  }
+
+  /** Enqueues work that is no part of a graph, and tells where. */
+  Point submitNow(Uses uses, Work work) {
+    return new Point(this, append(uses, work, null, null));
   }
 
   /** Enqueues work and waits for it. A fault that spoils its result goes to the caller alone. */
   public @Nullable Failure attempt(Uses uses, Work work) {
     Operation.Outcome outcome = new Operation.Outcome();
-    await(append(uses, work, null, null, outcome));
+    await(append(uses, work, null, outcome));
     return outcome.failure;
   }
 
   boolean isDrained() {
     return isRetired(submitted);
-  }
-
-  public void runOnHost(Runnable body) {
-    HostTask task = new HostTask(body);
-    append(NO_USES, (target, slot) -> target.runOnHost(task), null, task, null);
   }
 
   public void waitFor(Marker marker) {
@@ -78,16 +119,15 @@ public final class WorkQueue {
               + other
               + ". Call the event's synchronize() instead.");
     }
-    append(NO_USES, (target, slot) -> target.waitFor(marker.signal), marker.point, null, null);
+    Work.Blocking wait = (target, slot) -> stream.waitFor(marker.signal);
+    append(Uses.NONE, wait, marker.point, null);
   }
 
   private long append(
-      Uses uses,
-      Work work,
-      @Nullable Point waitsFor,
-      @Nullable HostTask task,
-      Operation.@Nullable Outcome outcome) {
-    HostTask.requireOutside();
+      Uses uses, Work work, @Nullable Point waitsFor, Operation.@Nullable Outcome outcome) {
+
+    device.requireUsable();
+    Work.Blocking blocking = work instanceof Work.Blocking mayBlock ? mayBlock : null;
     while (true) {
       Point obstacle;
       long sequence;
@@ -95,8 +135,8 @@ public final class WorkQueue {
       try {
         requireOpen();
         sequence = submitted + 1;
-        if (task != null || waitsFor != null) {
-          // Either may block for long, and must not hold up those who need earlier work.
+        if (blocking != null) {
+          // It must not hold up those who need only earlier work.
 
           markTail();
         }
@@ -106,7 +146,7 @@ public final class WorkQueue {
                 : uses.claim(this, sequence);
         if (obstacle == null) {
           Operation operation = enqueue(uses, work, sequence);
-          operation.hostTask = task;
+          operation.blocking = blocking;
           operation.outcome = outcome;
           operation.awaited = waitsFor;
           if (waitsFor != null && !waitsFor(waitsFor.queue(), waitsFor.sequence())) {
@@ -128,11 +168,8 @@ public final class WorkQueue {
 
   private Operation enqueue(Uses uses, Work work, long sequence) {
     int slot = (int) (sequence % SLOTS);
-    Operation operation = ring[slot];
-    if (operation == null) {
-      operation = new Operation();
-      ring[slot] = operation;
-    }
+    Operation operation = spare.isEmpty() ? new Operation() : spare.pop();
+    ring[slot] = operation;
     operation.uses.copyFrom(uses);
     // The stamps bear this number already, so it is used up even if the work is refused.
     submitted = sequence;
@@ -167,16 +204,27 @@ public final class WorkQueue {
     return retired >= sequence;
   }
 
-  /** A marker with a timestamp, after the work so far. */
-  public Marker markTime() {
-    HostTask.requireOutside();
-    lock.lock();
-    try {
-      requireOpen();
-      return new Marker(new Point(this, submitted), stream.signal(true));
-    } finally {
-      lock.unlock();
-    }
+  /** A marker for an event, after the work so far. */
+  Marker mark(boolean timed, boolean blocking) {
+    Capture.refuse("An event");
+    // It is an operation, so that a wait for the stream covers the event too.
+    Signal[] signal = new Signal[1];
+    Point point =
+        submitNow(Uses.NONE, (target, slot) -> signal[0] = stream.signal(timed, blocking));
+    return new Marker(point, signal[0]);
+  }
+
+  /** Tells an observer, on a background thread, when the work so far is done. */
+  void observe(Observer observer) {
+    Capture.refuse("A callback or a future");
+    var unused =
+        ask(
+            open -> {
+              Marker marker = new Marker(new Point(this, submitted), open.signal(false, true));
+              long sequence = submitted;
+              observers.add(sequence, () -> observer.reached(sequence, marker.awaitAndClose()));
+              return marker;
+            });
   }
 
   /** The earliest marker that follows an operation, or null if that is known to be done. */
@@ -201,7 +249,7 @@ public final class WorkQueue {
   private void markTail() {
     if (submitted > retired
         && (markers.isEmpty() || markers.getLast().point.sequence() < submitted)) {
-      markers.addLast(new Marker(new Point(this, submitted), stream.signal(false)));
+      markers.addLast(new Marker(new Point(this, submitted), stream.signal(false, false)));
     }
   }
 
@@ -216,36 +264,51 @@ public final class WorkQueue {
 
   /** Waits for the work so far, and leaves any fault to a later wait. */
   public void drain() {
-    requireOpen();
-    await(submitted);
+    await(lastOperation());
   }
 
   public void synchronize() {
-    requireOpen();
-    long last = submitted;
+    Capture.refuse("A wait");
+    long last = lastOperation();
     await(last);
     throwFailureThrough(last);
   }
 
+  /** The number of an operation that follows all work so far, ours or not. */
+  private long lastOperation() {
+    device.requireUsable();
+    requireOpen();
+    return shared ? append(Uses.NONE, (target, slot) -> {}, null, null) : submitted;
+  }
+
   public boolean isFinished() {
-    HostTask.requireOutside();
+    long last = ask(open -> (isDrained() && !shared) || open.isIdle() ? submitted : -1);
+    if (last >= 0) {
+      retireThrough(last);
+    }
+    return last >= 0;
+  }
+
+  /**
+   * Retires what is done by now. Unlike {@link #poll}, it needs no earlier call to see all of it.
+   */
+  void retireFinished() {
     long last;
     lock.lock();
     try {
-      requireOpen();
-      last = submitted;
-      if (!isRetired(last) && !stream.isIdle()) {
-        return false;
-      }
+      last = isDrained() || stream.isIdle() ? submitted : -1;
     } finally {
       lock.unlock();
     }
-    retireThrough(last);
-    return true;
+    if (last >= 0) {
+      retireThrough(last);
+    } else {
+      poll();
+    }
   }
 
   /** Retires what is done by now, and leaves a marker for the next poll. */
-  void poll() {
+  private void poll() {
     long done = 0;
     lock.lock();
     try {
@@ -292,6 +355,8 @@ public final class WorkQueue {
         }
         failures.add(next, operation.retire(stream.takeFault(slot)));
         retired = next;
+        ring[slot] = null;
+        spare.push(operation);
       }
       while (!markers.isEmpty() && markers.getFirst().point.isRetired()) {
         markers.removeFirst().close();
@@ -303,6 +368,7 @@ public final class WorkQueue {
   }
 
   void throwFailureThrough(long sequence) {
+    observers.awaitThrough(sequence);
     failures.throwFirstThrough(sequence);
   }
 
@@ -313,17 +379,33 @@ public final class WorkQueue {
   /** Waits for the work, and releases the back end's stream. */
   public void close() {
     HostTask.requireOutside();
+    Signal foreignWork;
     lock.lock();
     try {
       if (closed) {
         return;
       }
       closed = true;
+      foreignWork = shared ? stream.signal(false, false) : null;
     } finally {
       lock.unlock();
     }
-    await(submitted);
+    try {
+      if (foreignWork != null) {
+        foreignWork.await();
+        foreignWork.release();
+      }
+      await(submitted);
+      observers.awaitThrough(submitted);
+    } finally {
+      device.reclaimer.openQueues.remove(this);
+    }
     stream.close();
+  }
+
+  /** For a queue that nobody holds any more, and so has nobody to tell that its device is lost. */
+  public void closeInBackground() {
+    var unused = CompletableFuture.runAsync(this::close, Background.THREADS);
   }
 
   public void requireOpen() {

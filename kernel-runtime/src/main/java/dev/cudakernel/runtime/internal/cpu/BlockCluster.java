@@ -1,0 +1,28 @@
+package dev.cudakernel.runtime.internal.cpu;
+
+import dev.cudakernel.runtime.Dim3;
+import java.util.concurrent.Phaser;
+import org.jspecify.annotations.Nullable;
+
+/** Blocks that start together. In a launch without clusters, each block is one. */
+final class BlockCluster {
+  final Block[] blocks;
+
+  BlockCluster(CpuLaunch launch, long number, int threads, @Nullable Phaser gridBarrier) {
+    Dim3 size = launch.clusterDim;
+    Dim3 grid = launch.size;
+    blocks = new Block[(int) (size.x() * size.y() * size.z())];
+    Phaser barrier = blocks.length == 1 ? null : new Phaser(blocks.length * threads);
+    int[] place = new int[3];
+    Block.locate(
+        number, Dim3.of(grid.x() / size.x(), grid.y() / size.y(), grid.z() / size.z()), place);
+    for (int rank = 0; rank < blocks.length; rank++) {
+      Block block = new Block(rank, threads, barrier, gridBarrier);
+      Block.locate(rank, size, block.index);
+      block.index[0] += place[0] * (int) size.x();
+      block.index[1] += place[1] * (int) size.y();
+      block.index[2] += place[2] * (int) size.z();
+      blocks[rank] = block;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import dev.cudakernel.runtime.CudaException;
+import dev.cudakernel.runtime.StreamFlag;
+import dev.cudakernel.runtime.internal.backend.BackendGraph;
+import dev.cudakernel.runtime.internal.backend.KernelCode;
+import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.internal.backend.Recording;
+import jcuda.driver.CUstreamCaptureMode;
+import jcuda.driver.JCudaDriver;
+
+/**
+ * A capture on a stream of its own, so that the user's stream goes on. The capture is relaxed: it
+ * restricts no thread, and may end on another carrier than it began on.
+ */
+final class DriverRecording extends DriverCommands implements Recording {
+  private final GraphParts parts;
+
+  private DriverRecording(StartedGpu gpu, Handles.Stream stream) {
+    super(gpu, stream);
+    this.parts = new GraphParts(gpu);
+  }
+
+  static Recording like(DriverStream model) {
+    Context context = model.context;
+    DriverRecording recording =
+        new DriverRecording(
+            model.gpu, context.createStream(StreamFlag.NON_BLOCKING, model.priority()));
+    try {
+      context.call(
+          "cuStreamCopyAttributes",
+          () -> JCudaDriver.cuStreamCopyAttributes(recording.stream, model.stream));
+      context.call(
+          "cuStreamBeginCapture",
+          () ->
+              JCudaDriver.cuStreamBeginCapture(
+                  recording.stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED));
+    } catch (CudaException e) {
+      recording.destroy();
+      throw e;
+    }
+    return recording;
+  }
+
+  @Override
+  public void launch(Launch launch, int slot) {
+    parts.kernels.add(launch.code());
+    super.launch(launch, slot);
+  }
+
+  @Override
+  long armFaultSlot(KernelCode code, int slot) {
+    return parts.addFaultSlot(code);
+  }
+
+  @Override
+  public void runOnHost(Runnable task) {
+    parts.hostFunctions.add(HostCallbacks.enqueueForReplay(context, stream, task));
+  }
+
+  @Override
+  public BackendGraph finish() {
+    try {
+      parts.appendFaultCollector(stream);
+    } catch (RuntimeException e) {
+      discard();
+      throw e;
+    }
+    Handles.Graph graph = new Handles.Graph();
+    try {
+      context.call("cuStreamEndCapture", () -> JCudaDriver.cuStreamEndCapture(stream, graph));
+      return new DriverGraph(context, graph, parts);
+    } catch (CudaException e) {
+      drop(graph);
+      throw e;
+    } finally {
+      destroy();
+    }
+  }
+
+  @Override
+  public void discard() {
+    Handles.Graph graph = new Handles.Graph();
+    // The capture may be broken, and the caller has a better error than that.
+    var unused = context.status(() -> JCudaDriver.cuStreamEndCapture(stream, graph));
+    drop(graph);
+    destroy();
+  }
+
+  private void drop(Handles.Graph graph) {
+    if (graph.value() != 0) {
+      context.release("cuGraphDestroy", () -> JCudaDriver.cuGraphDestroy(graph));
+    }
+    parts.free();
+  }
+}

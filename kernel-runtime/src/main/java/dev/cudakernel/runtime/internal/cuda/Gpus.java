@@ -1,0 +1,77 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+
+import dev.cudakernel.runtime.DeviceProperties;
+import dev.cudakernel.runtime.internal.backend.Backend;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+
+/** What the driver tells of its GPUs without a context. */
+final class Gpus {
+  private Gpus() {}
+
+  static int count() {
+    DriverLoader.load();
+    int[] count = new int[1];
+    Status.call("cuDeviceGetCount", () -> JCudaDriver.cuDeviceGetCount(count));
+    return count[0];
+  }
+
+  static CUdevice find(int ordinal) {
+    int count = count();
+    if (ordinal < 0 || ordinal >= count) {
+      throw new IllegalArgumentException(
+          "There is no cuda:"
+              + ordinal
+              + ". The driver has cuda:0 to cuda:"
+              + (count - 1)
+              + "; CUDA_VISIBLE_DEVICES may hide others.");
+    }
+    CUdevice device = new CUdevice();
+    Status.call("cuDeviceGet", () -> JCudaDriver.cuDeviceGet(device, ordinal));
+    return device;
+  }
+
+  static int attribute(CUdevice device, int attribute) {
+    int[] value = new int[1];
+    int code = Status.of(() -> JCudaDriver.cuDeviceGetAttribute(value, attribute, device));
+    if (code == CUresult.CUDA_ERROR_INVALID_VALUE) {
+      throw new IllegalArgumentException(
+          "This driver knows no CUdevice_attribute "
+              + attribute
+              + ". Look its number up in cuda.h.");
+    }
+    Status.check("cuDeviceGetAttribute", code);
+    return value[0];
+  }
+
+  static DeviceProperties properties(CUdevice device) {
+    byte[] name = new byte[256];
+    Status.call("cuDeviceGetName", () -> JCudaDriver.cuDeviceGetName(name, name.length, device));
+    long[] memory = new long[1];
+    Status.call("cuDeviceTotalMem", () -> JCudaDriver.cuDeviceTotalMem(memory, device));
+    return new DeviceProperties(
+        new String(name, UTF_8).split("\0", 2)[0],
+        10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+            + attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+        attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+        memory[0],
+        attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+        attribute(device, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) == 0
+            ? 1
+            : Backend.PORTABLE_CLUSTER_BLOCKS,
+        attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+        attribute(device, CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE),
+        Math.max(1, attribute(device, CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT)));
+  }
+}

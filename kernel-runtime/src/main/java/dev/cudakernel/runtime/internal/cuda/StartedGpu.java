@@ -1,0 +1,53 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import dev.cudakernel.runtime.DeviceProperties;
+import dev.cudakernel.runtime.PriorityRange;
+import dev.cudakernel.runtime.internal.Lazy;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+
+/** A GPU's context, with what its streams share. */
+final class StartedGpu {
+  /** Before Volta, a thread that exits can leave a barrier waiting for it. */
+  private static final int OLDEST_ARCHITECTURE = 70;
+
+  final Context context;
+  final DeviceProperties properties;
+  final PriorityRange priorities;
+  final Allocator allocator;
+  final Events events;
+  final Staging staging;
+  final Lazy<FaultCollector> faultCollector;
+
+  /** Freeing pinned memory waits for the whole device, so closed streams leave their slots here. */
+  final Queue<FaultSlots> spareFaultSlots = new ConcurrentLinkedQueue<>();
+
+  StartedGpu(int ordinal, CUdevice device, DeviceProperties properties) {
+    if (properties.architecture() < OLDEST_ARCHITECTURE) {
+      throw Status.failure(
+          "cuDeviceGet",
+          CUresult.CUDA_ERROR_NOT_SUPPORTED,
+          properties.name()
+              + " is sm_"
+              + properties.architecture()
+              + ". Use a GPU of sm_"
+              + OLDEST_ARCHITECTURE
+              + " or newer, or set -Dcudakernel.device=cpu.");
+    }
+    this.properties = properties;
+    context = new Context(ordinal, device);
+    int[] least = new int[1];
+    int[] greatest = new int[1];
+    context.call(
+        "cuCtxGetStreamPriorityRange",
+        () -> JCudaDriver.cuCtxGetStreamPriorityRange(least, greatest));
+    priorities = new PriorityRange(least[0], greatest[0]);
+    allocator = new Allocator(context, properties.totalMemory());
+    events = new Events(context);
+    staging = new Staging(context, allocator, events);
+    faultCollector = new Lazy<>(() -> new FaultCollector(context, allocator));
+  }
+}

@@ -1,0 +1,157 @@
+package dev.cudakernel.runtime.internal.order;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.backend.Recording;
+import dev.cudakernel.runtime.internal.memory.Region;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one thread enqueues on a queue while it records a graph. The queue itself goes on, so other
+ * threads are not affected.
+ */
+public final class Capture {
+  private static final ThreadLocal<@Nullable Capture> CURRENT = new ThreadLocal<>();
+
+  private record Use(Region region, Access access) {}
+
+  private final WorkQueue queue;
+  private final Recording recording;
+
+  /** What the graph as a whole does to memory. */
+  private final Uses uses = Uses.ofHeld();
+
+  private final Map<Allocation, Set<Use>> held = new HashMap<>();
+  private final Map<Allocation, List<Region>> overwritten = new HashMap<>();
+
+  /** What host functions threw, by the number of the replay. */
+  private final Map<Long, Failure> hostFailures = new ConcurrentHashMap<>();
+
+  private Capture(WorkQueue queue) {
+    this.queue = queue;
+    this.recording = queue.ask(BackendStream::record);
+  }
+
+  public static Graph run(WorkQueue queue, Runnable body) {
+    refuse("Another capture");
+    Capture capture = new Capture(queue);
+    Set<Allocation> allocations = capture.held.keySet();
+    Runnable release =
+        () -> {
+          allocations.forEach(Allocation::letGo);
+          allocations.clear();
+        };
+    try {
+      capture.record(body);
+      return new Graph(
+          queue.device(), capture.recording.finish(), capture.uses, capture.hostFailures, release);
+    } catch (RuntimeException | Error e) {
+      release.run();
+      throw e;
+    }
+  }
+
+  private void record(Runnable body) {
+    boolean whole = false;
+    CURRENT.set(this);
+    try {
+      body.run();
+      whole = true;
+    } finally {
+      CURRENT.remove();
+      if (!whole) {
+        recording.discard();
+      }
+    }
+  }
+
+  /** The capture that takes this thread's work for a queue, or null if that is to run now. */
+  static @Nullable Capture on(WorkQueue queue) {
+    Capture capture = CURRENT.get();
+    if (capture != null && capture.queue != queue) {
+      throw new IllegalStateException(
+          "This thread is capturing "
+              + capture.queue
+              + ", so work for "
+              + queue
+              + " would not be part of the graph. Give the call the stream that is being"
+              + " captured.");
+    }
+    return capture;
+  }
+
+  /** Refuses what a graph cannot hold, if this thread is recording one. */
+  public static void refuse(String what) {
+    if (CURRENT.get() != null) {
+      throw new IllegalStateException(
+          what
+              + " cannot be part of a graph. Inside capture(), only enqueue work on the stream,"
+              + " with device and pinned slices.");
+    }
+  }
+
+  void add(Uses added, Work work) {
+    queue.requireOpen();
+    added.forEach(
+        (view, access) -> {
+          view.requireOpen();
+          held.computeIfAbsent(
+              view.allocation(),
+              allocation -> {
+                view.hold();
+                return new HashSet<>();
+              });
+        });
+    work.enqueue(recording, 0);
+    // Reads come first, since one operation may read what it also overwrites.
+    added.forEach(
+        (view, access) -> {
+          if (access.reads) {
+            note(view, access);
+          }
+        });
+    added.forEach(this::note);
+  }
+
+  private void note(View<?> view, Access access) {
+    Region region = view.region();
+    List<Region> fresh =
+        overwritten.computeIfAbsent(view.allocation(), allocation -> new ArrayList<>());
+    // What the graph has overwritten is no input of it, and counts as written already.
+    if (fresh.stream()
+        .anyMatch(old -> old.offset() <= region.offset() && old.end() >= region.end())) {
+      return;
+    }
+    if (requireNonNull(held.get(view.allocation())).add(new Use(region, access))) {
+      uses.add(view, access);
+    }
+    if (access == Access.OVERWRITE) {
+      fresh.add(region);
+    }
+  }
+
+  void runOnHost(Runnable body) {
+    // Replays never overlap, so the runs of each function count them.
+    AtomicLong replays = new AtomicLong();
+    Map<Long, Failure> failures = hostFailures;
+    Runnable task =
+        () -> {
+          long replay = replays.getAndIncrement();
+          Failure failure = HostTask.attemptHostFunction(body);
+          if (failure != null) {
+            failures.putIfAbsent(replay, failure);
+          }
+        };
+    add(Uses.NONE, (target, slot) -> target.runOnHost(task));
+  }
+}

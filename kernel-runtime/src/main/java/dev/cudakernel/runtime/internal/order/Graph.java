@@ -1,0 +1,122 @@
+package dev.cudakernel.runtime.internal.order;
+
+import dev.cudakernel.runtime.internal.Background;
+import dev.cudakernel.runtime.internal.backend.BackendGraph;
+import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.Commands;
+import dev.cudakernel.runtime.internal.backend.Failure;
+import dev.cudakernel.runtime.internal.memory.Memory;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inside of a graph. Each replay is one operation that also writes the graph itself, so the
+ * rules for memory keep replays apart, and free the graph after the last.
+ */
+public final class Graph {
+  private final DeviceContext device;
+  private final BackendGraph recorded;
+  private final View<?> self;
+  private final Uses uses;
+  private final Map<Long, Failure> hostFailures;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Deque<Point> inFlight = new ArrayDeque<>();
+  private long replays;
+
+  Graph(
+      DeviceContext device,
+      BackendGraph recorded,
+      Uses uses,
+      Map<Long, Failure> hostFailures,
+      Runnable releaseSlices) {
+    this.device = device;
+    this.recorded = recorded;
+    this.hostFailures = hostFailures;
+    this.self = View.standingFor(device, new Parts(recorded, releaseSlices));
+    this.uses = uses.add(self, Access.WRITE);
+  }
+
+  private record Parts(BackendGraph recorded, Runnable releaseSlices) implements Memory {
+    @Override
+    public void free() {
+      recorded.free();
+      releaseSlices.run();
+    }
+  }
+
+  public DeviceContext device() {
+    return device;
+  }
+
+  public void replay(WorkQueue queue) {
+    device.requireUsable();
+    Capture.refuse("The launch of a graph");
+    if (queue.device() != device) {
+      throw new IllegalArgumentException(
+          "A graph of " + device + " cannot run on " + queue + ". Capture it on that device.");
+    }
+    lock.lock();
+    try {
+      requireOpen();
+      if (inFlight.size() == BackendStream.SLOTS) {
+        inFlight.getFirst().await();
+      }
+      while (!inFlight.isEmpty() && inFlight.getFirst().isRetired()) {
+        inFlight.removeFirst();
+      }
+      inFlight.addLast(queue.submitNow(uses, new Replay(queue, replays)));
+      replays++;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private final class Replay implements Work.Blocking {
+    private final WorkQueue queue;
+    private final long number;
+
+    Replay(WorkQueue queue, long number) {
+      this.queue = queue;
+      this.number = number;
+    }
+
+    @Override
+    public void enqueue(Commands target, int slot) {
+      queue.stream.replay(recorded, slot);
+    }
+
+    @Override
+    public @Nullable Failure hostFailure() {
+      return hostFailures.remove(number);
+    }
+  }
+
+  public long handle() {
+    requireOpen();
+    return recorded.handle();
+  }
+
+  private void requireOpen() {
+    if (self.allocation().isClosed()) {
+      throw new IllegalStateException("This graph is closed.");
+    }
+  }
+
+  public void close() {
+    if (HostTask.isInside()) {
+      // The lock's holder may be waiting for this host function.
+      Background.THREADS.execute(this::close);
+      return;
+    }
+    lock.lock();
+    try {
+      self.allocation().close();
+      uses.clear();
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.cudakernel.runtime.internal.order;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.internal.Background;
+import dev.cudakernel.runtime.internal.Holders;
+import dev.cudakernel.runtime.internal.backend.BackendPool;
+import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.Memory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The inside of a memory pool. */
+public final class Pool {
+  private final DeviceContext device;
+  private final BackendPool pool;
+  private final Holders holders;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  public Pool(DeviceContext device) {
+    device.requireUsable();
+    this.device = device;
+    this.pool = device.backend().createPool();
+    this.holders = new Holders(pool::close);
+  }
+
+  public DeviceContext device() {
+    return device;
+  }
+
+  /** Uses the back end's pool, which is not closed meanwhile. */
+  public <T> T ask(Function<BackendPool, T> question) {
+    device.requireUsable();
+    if (closed.get() || !holders.tryAdd()) {
+      throw new IllegalStateException("This memory pool is closed.");
+    }
+    try {
+      return question.apply(pool);
+    } finally {
+      holders.remove();
+    }
+  }
+
+  public void tell(Consumer<BackendPool> action) {
+    ask(
+        open -> {
+          action.accept(open);
+          return open;
+        });
+  }
+
+  public <A> View<A> allocate(ElementType<A> type, long length) {
+    long bytes = type.bytes(length);
+    return View.of(
+        device,
+        ask(open -> device.reclaimer.allocate(bytes, () -> open.allocate(type, length))),
+        type,
+        length);
+  }
+
+  /** Memory that exists from this point of a queue on. Other queues that use it wait for that. */
+  public <A> View<A> allocateOn(WorkQueue queue, ElementType<A> type, long length) {
+    long bytes = type.bytes(length);
+    if (queue.device() != device) {
+      throw new IllegalArgumentException(
+          queue + " cannot allocate on " + device + ". Use a stream of that device.");
+    }
+    if (Capture.on(queue) != null) {
+      // Every replay uses the same memory.
+      return allocate(type, length);
+    }
+    Birth birth = new Birth();
+    Point point =
+        ask(
+            open ->
+                device.reclaimer.allocate(
+                    bytes,
+                    () ->
+                        queue.submitNow(
+                            Uses.NONE,
+                            (target, slot) ->
+                                birth.memory = queue.stream.allocate(open, type, length))));
+    View<A> view = View.of(device, requireNonNull(birth.memory), type, length);
+    view.allocation().birth = point;
+    try {
+      // This claim keeps the memory from being freed before it exists.
+      queue.submit(new Uses().add(view, Access.WRITE), (target, slot) -> {});
+    } catch (IllegalStateException closedMeanwhile) {
+      point.await();
+      view.allocation().close();
+      throw closedMeanwhile;
+    }
+    return view;
+  }
+
+  private static final class Birth {
+    @Nullable Memory memory;
+  }
+
+  /** Closes a whole allocation so that later work of a queue can reuse its memory. */
+  public static void freeOn(WorkQueue queue, View<?> whole) {
+    queue.device().requireUsable();
+    queue.requireOpen();
+    if (whole.device() != queue.device()) {
+      throw new IllegalArgumentException(
+          queue + " cannot free " + whole + ". Use a stream of that device.");
+    }
+    Allocation allocation = whole.allocation();
+    Memory memory = whole.region().memory();
+    if (Capture.on(queue) != null || memory.isBorrowed() || !allocation.closeAndHoldAlone()) {
+      allocation.close();
+      return;
+    }
+    try {
+      queue.submit(
+          Uses.ofHeld().add(whole, Access.WRITE), (target, slot) -> queue.stream.free(memory));
+    } finally {
+      allocation.letGo();
+    }
+  }
+
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      // The caller may be a host function, where the driver must not be called.
+      Background.THREADS.execute(holders::remove);
+    }
+  }
+}

@@ -15,6 +15,7 @@ import dev.cudakernel.runtime.LaunchAttribute.Ignore;
 import dev.cudakernel.runtime.LaunchAttribute.ProgrammaticEvent;
 import dev.cudakernel.runtime.LaunchAttribute.ProgrammaticStreamSerialization;
 import dev.cudakernel.runtime.LaunchConfig;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,23 +69,25 @@ class DependentLaunchTest extends OnDevice {
     assertThat(out.toArray()).containsExactly(overlaps && trigger && allowed ? 20 : 10);
   }
 
+  /** Firing before the kernel ends is allowed but not promised, so it is not tested. */
   @ParameterizedTest
   @CsvSource({"true,false", "false,true", "false,false"})
-  void aProgrammaticEventFiresAtTheTrigger(boolean trigger, boolean atBlockStart) {
+  void aLaunchRecordsItsProgrammaticEvent(boolean trigger, boolean atBlockStart) {
     CudaEvent event = own(device.createEvent(EventFlag.DISABLE_TIMING));
-    // A second wrapper has an order of its own, so only the event holds the other stream back.
-    DeviceSlice<int[]> alias =
-        device.isGpu() ? own(device.wrap(int[].class, started.address(), 1)) : started;
+    set(first, 1, started);
     set(second, 0, out);
-    second.synchronize();
+    Gate gate = Gate.on(first);
     DependentLaunchTestLauncher.produce(
         on(first, new ProgrammaticEvent(event, atBlockStart)), trigger, started, middle);
     second.waitFor(event);
-    set(second, 1, alias);
+    set(second, 7, out);
+    Gate.pause();
+    assertThat(List.of(event.isFinished(), second.isFinished())).containsOnly(false);
+    gate.open();
     event.synchronize();
 
-    assertThat(middle.toArray()).containsExactly(overlaps && (trigger || atBlockStart) ? 2 : 1);
-    assertThat(alias.toArray()).containsExactly(1);
+    assertThat(out.toArray()).containsExactly(7);
+    assertThat(middle.toArray()).containsExactly(2);
   }
 
   @Test

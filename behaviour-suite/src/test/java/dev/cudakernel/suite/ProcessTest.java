@@ -158,7 +158,8 @@ class ProcessTest {
               () -> device.allocate(int[].class, 1),
               () -> OnDevice.set(idle, 1, data),
               () -> BasicsLauncher.set(Range.of(1), 1, new int[1]),
-              stream::close);
+              stream::close,
+              idle::close);
       for (Runnable call : calls) {
         assertThatThrownBy(call::run)
             .isInstanceOf(CudaException.class)
@@ -168,7 +169,7 @@ class ProcessTest {
       graph.close();
       module.close();
       event.close();
-      idle.close();
+
       Gate.pause();
       assertThat(Device.cpu().copyOf(new int[] {4}).toArray()).containsExactly(4);
     }

@@ -62,17 +62,27 @@ class StreamValueTest extends OnDevice {
     DeviceSlice<long[]> wide = own(device.allocate(long[].class, 2));
     first.writeValue(narrow.slice(1, 3), 0, -9, flag);
     first.writeValue(wide, 1, Long.MIN_VALUE + 1, flag);
+    HostSlice<long[]> pinned = own(device.allocatePinned(long[].class, 2));
+    first.writeValue(pinned, 1, -1L << 40, flag);
     first.synchronize();
 
     assertThat(narrow.toArray()).containsExactly(1, -9, 3);
     assertThat(wide.toArray()).containsExactly(0, Long.MIN_VALUE + 1);
+    assertThat(pinned.toArray()).containsExactly(0, -1L << 40);
   }
 
   @Test
   void flushWorksOrIsRefusedByName() {
     int canFlushRemoteWrites = 98;
     Throwable thrown =
-        catchThrowable(() -> first.waitValue(ints(1), 0, 1, WaitFlag.EQUAL, WaitFlag.FLUSH));
+        catchThrowable(
+            () ->
+                first.waitValue(
+                    own(device.allocatePinned(int[].class, 1)),
+                    0,
+                    0,
+                    WaitFlag.EQUAL,
+                    WaitFlag.FLUSH));
     first.synchronize();
 
     if (device.isGpu() && device.attribute(canFlushRemoteWrites) == 0) {

@@ -33,11 +33,11 @@ final class Allocator {
         : new DriverPool(context, this);
   }
 
-  /** Returns an address. Freeing it would wait for every stream. */
-  long allocate(long bytes) {
+  /** Freeing it would wait for every stream. */
+  Handles.Address allocate(long bytes) {
     Handles.Address pointer = new Handles.Address();
     check("cuMemAlloc", bytes, () -> JCudaDriver.cuMemAlloc(pointer, Math.max(1, bytes)));
-    return pointer.value();
+    return pointer;
   }
 
   /** Makes a call that allocates device memory. */
@@ -92,21 +92,19 @@ final class Allocator {
     @Override
     public Memory allocate(ElementType<?> type, long length) {
       long bytes = type.bytes(length);
-      long address = Allocator.this.allocate(bytes);
+      Handles.Address pointer = Allocator.this.allocate(bytes);
       count(bytes);
       return new Memory() {
         @Override
         public long address() {
-          return address;
+          return pointer.value();
         }
 
         @Override
         public void free() {
           count(-bytes);
           Background.THREADS.execute(
-              () ->
-                  context.release(
-                      "cuMemFree", () -> JCudaDriver.cuMemFree(Handles.pointer(address))));
+              () -> context.release("cuMemFree", () -> JCudaDriver.cuMemFree(pointer)));
         }
       };
     }

@@ -114,6 +114,16 @@ final class Context {
     return Gpus.attribute(device, attribute);
   }
 
+  /** A {@code CUpointer_attribute}, or zero if the driver does not know the address. */
+  long pointerAttribute(long address, int attribute) {
+    long[] value = new long[1];
+    int code = status(() -> DriverExtras.cuPointerGetAttribute(value, attribute, address));
+    if (code != CUresult.CUDA_ERROR_INVALID_VALUE) {
+      check("cuPointerGetAttribute", code);
+    }
+    return value[0];
+  }
+
   Handles.Stream createStream(StreamFlag flag, int priority) {
     Handles.Stream stream = new Handles.Stream();
     int flags =

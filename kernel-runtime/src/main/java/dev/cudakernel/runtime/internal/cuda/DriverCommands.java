@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The calls that put work into a {@code CUstream}, whether that runs it or captures it. */
 abstract class DriverCommands implements Commands {
   private static final long CU_STREAM_LEGACY = 1;
+  private static final int CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17;
 
   final StartedGpu gpu;
   final Context context;
@@ -93,11 +94,13 @@ abstract class DriverCommands implements Commands {
 
   @Override
   public final void writeValue(Region element, long value, boolean barrier) {
+    if (isPooled(element)) {
+      gpu.services.get().writeValue(stream, element, value, barrier);
+      return;
+    }
     CUdeviceptr target = Handles.pointer(element.start());
-    int flags =
-        barrier
-            ? CUstreamWriteValue_flags.CU_STREAM_WRITE_VALUE_DEFAULT
-            : CUstreamWriteValue_flags.CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER;
+    // The driver refuses NO_MEMORY_BARRIER, which is only a hint.
+    int flags = CUstreamWriteValue_flags.CU_STREAM_WRITE_VALUE_DEFAULT;
     context.call(
         "cuStreamWriteValue",
         () ->
@@ -108,6 +111,8 @@ abstract class DriverCommands implements Commands {
 
   @Override
   public final void waitValue(Region element, long value, WaitFlag condition, boolean flush) {
+    ServiceKernels services = gpu.services.get();
+    boolean pooled = isPooled(element);
     if (flush && context.attribute(CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES) == 0) {
       throw new UnsupportedOperationException(
           gpu.properties.name() + " does not support WaitFlag.FLUSH. Leave the flag out.");
@@ -120,6 +125,14 @@ abstract class DriverCommands implements Commands {
               case NOR -> CUstreamWaitValue_flags.CU_STREAM_WAIT_VALUE_NOR;
               default -> CUstreamWaitValue_flags.CU_STREAM_WAIT_VALUE_GEQ;
             };
+    if (pooled) {
+      if (flush) {
+        throw new UnsupportedOperationException(
+            "WaitFlag.FLUSH does not work on memory from a pool. Wait on a pinned slice.");
+      }
+      services.waitValue(stream, element, value, flags);
+      return;
+    }
     CUdeviceptr source = Handles.pointer(element.start());
     context.call(
         "cuStreamWaitValue",
@@ -127,6 +140,11 @@ abstract class DriverCommands implements Commands {
             element.bytes() == Long.BYTES
                 ? JCudaDriver.cuStreamWaitValue64(stream, source, value, flags)
                 : JCudaDriver.cuStreamWaitValue32(stream, source, (int) value, flags));
+  }
+
+  /** The driver neither writes nor waits for a value in a pool's memory, so there a kernel must. */
+  private boolean isPooled(Region element) {
+    return context.pointerAttribute(element.start(), CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE) != 0;
   }
 
   /** Not null for the legacy stream, since some libraries take that for the per-thread one. */

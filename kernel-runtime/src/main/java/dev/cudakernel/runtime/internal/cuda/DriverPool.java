@@ -1,6 +1,7 @@
 package dev.cudakernel.runtime.internal.cuda;
 
 import dev.cudakernel.runtime.MemoryPool;
+import dev.cudakernel.runtime.internal.Holders;
 import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.Memory;
@@ -23,6 +24,11 @@ final class DriverPool implements BackendPool {
   private final Context context;
   private final Allocator allocator;
   private final long pool;
+
+  /**
+   * The owner and each block. Driver 580 can crash after a pool is destroyed ahead of its blocks.
+   */
+  private final Holders holders = new Holders(this::destroy);
 
   DriverPool(Context context, Allocator allocator) {
     this.context = context;
@@ -54,6 +60,7 @@ final class DriverPool implements BackendPool {
         () ->
             DriverExtras.cuMemAllocFromPoolAsync(
                 address, Math.max(1, bytes), pool, stream.value()));
+    var unused = holders.tryAdd();
     return new Block(address[0]);
   }
 
@@ -80,6 +87,14 @@ final class DriverPool implements BackendPool {
 
   @Override
   public void close() {
+    context.release(
+        "cuMemPoolSetAttribute",
+        () -> DriverExtras.cuMemPoolSetAttribute(pool, RELEASE_THRESHOLD, new long[1]));
+    context.release("cuMemPoolTrimTo", () -> DriverExtras.cuMemPoolTrimTo(pool, 0));
+    holders.remove();
+  }
+
+  private void destroy() {
     context.release("cuMemPoolDestroy", () -> DriverExtras.cuMemPoolDestroy(pool));
   }
 
@@ -123,6 +138,7 @@ final class DriverPool implements BackendPool {
         context.release(
             "cuStreamSynchronize", () -> JCudaDriver.cuStreamSynchronize(allocator.stream));
       }
+      holders.remove();
     }
   }
 }

@@ -55,6 +55,7 @@ final class DriverRecording extends DriverCommands implements Recording {
 
   @Override
   public void runOnHost(Runnable task) {
+    var unused = gpu.services.get();
     parts.hostFunctions.add(HostCallbacks.enqueueForReplay(context, stream, task));
   }
 

@@ -14,6 +14,7 @@ import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.backend.StoredAttributes;
 import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.HostMemory;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import java.util.Arrays;
 import java.util.Objects;
@@ -72,6 +73,7 @@ final class DriverStream extends DriverCommands implements BackendStream {
 
   @Override
   public void runOnHost(Runnable task) {
+    var unused = gpu.services.get();
     HostCallbacks.enqueueOnce(context, stream, task);
   }
 
@@ -166,7 +168,10 @@ final class DriverStream extends DriverCommands implements BackendStream {
     byte[] value = fallback.value();
     context.call(
         "cuStreamGetAttribute", () -> DriverExtras.cuStreamGetAttribute(stream.value(), id, value));
-    return LaunchAttribute.of(id, value);
+    // Until a policy is set, the driver gives one that cuda.h does not list.
+    boolean unset =
+        fallback instanceof SynchronizationPolicy && HostMemory.wrap(value).getInt() < 0;
+    return unset ? fallback : LaunchAttribute.of(id, value);
   }
 
   @Override

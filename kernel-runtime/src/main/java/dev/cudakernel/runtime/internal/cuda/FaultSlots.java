@@ -27,7 +27,7 @@ final class FaultSlots {
   FaultSlots(Context context, Allocator allocator) {
     this.context = context;
     this.serviceStream = allocator.stream;
-    this.slots = allocator.allocate(SLOTS * SLOT_BYTES);
+    this.slots = allocator.allocate(SLOTS * SLOT_BYTES).value();
     this.reports = new FaultReports(allocator);
     // The reports' memory first serves to upload the slots.
     for (int slot = 0; slot < SLOTS; slot++) {

@@ -71,12 +71,13 @@ final class GraphParts {
             .toArray();
     Memory table = allocate(words.length);
     upload(words, table);
-    reports = gpu.faultCollector.get().takeReports();
-    gpu.faultCollector.get().launch(stream, table.address(), owners.size(), reports);
+    FaultReports spare = gpu.spareReports.poll();
+    reports = spare == null ? new FaultReports(gpu.allocator) : spare;
+    gpu.services.get().collectFaults(stream, table.address(), owners.size(), reports);
   }
 
   private Memory allocate(int words) {
-    blocks.add(gpu.faultCollector.get().pool.allocate(WORDS, words));
+    blocks.add(gpu.graphPool.get().allocate(WORDS, words));
     return blocks.get(blocks.size() - 1);
   }
 
@@ -97,7 +98,7 @@ final class GraphParts {
     hostFunctions.forEach(HostCallbacks::forget);
     blocks.forEach(Memory::free);
     if (reports != null) {
-      gpu.faultCollector.get().giveBack(reports);
+      gpu.spareReports.add(reports);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.cuda;
 import dev.cudakernel.runtime.DeviceProperties;
 import dev.cudakernel.runtime.PriorityRange;
 import dev.cudakernel.runtime.internal.Lazy;
+import dev.cudakernel.runtime.internal.backend.BackendPool;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import jcuda.driver.CUdevice;
@@ -20,10 +21,18 @@ final class StartedGpu {
   final Allocator allocator;
   final Events events;
   final Staging staging;
-  final Lazy<FaultCollector> faultCollector;
+
+  /** Loading may wait for every stream, so whatever can block a stream loads these first. */
+  final Lazy<ServiceKernels> services;
+
+  /** For graphs' fault slots, apart from the user's pools, whose figures they would blur. */
+  final Lazy<BackendPool> graphPool;
 
   /** Freeing pinned memory waits for the whole device, so closed streams leave their slots here. */
   final Queue<FaultSlots> spareFaultSlots = new ConcurrentLinkedQueue<>();
+
+  /** Likewise, what closed graphs leave. */
+  final Queue<FaultReports> spareReports = new ConcurrentLinkedQueue<>();
 
   StartedGpu(int ordinal, CUdevice device, DeviceProperties properties) {
     if (properties.architecture() < OLDEST_ARCHITECTURE) {
@@ -48,6 +57,13 @@ final class StartedGpu {
     allocator = new Allocator(context, properties.totalMemory());
     events = new Events(context);
     staging = new Staging(context, allocator, events);
-    faultCollector = new Lazy<>(() -> new FaultCollector(context, allocator));
+    services = new Lazy<>(() -> new ServiceKernels(context));
+    graphPool =
+        new Lazy<>(
+            () -> {
+              BackendPool pool = allocator.createPool();
+              pool.setReleaseThreshold(Long.MAX_VALUE);
+              return pool;
+            });
   }
 }

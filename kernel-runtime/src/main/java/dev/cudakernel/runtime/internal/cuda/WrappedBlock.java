@@ -4,7 +4,6 @@ import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import jcuda.driver.CUmemorytype;
-import jcuda.driver.CUresult;
 import org.jspecify.annotations.Nullable;
 
 /** Device memory that another library has allocated. */
@@ -30,20 +29,20 @@ final class WrappedBlock implements Memory {
       return new WrappedBlock(address == 0 ? KernelDescriptor.SHARED_ALIGNMENT : address, release);
     }
     String refusal = bytes + " bytes at 0x" + Long.toHexString(address) + " cannot be wrapped: ";
-    if (attribute(context, address, MEMORY_TYPE) != CUmemorytype.CU_MEMORYTYPE_DEVICE) {
+    if (context.pointerAttribute(address, MEMORY_TYPE) != CUmemorytype.CU_MEMORYTYPE_DEVICE) {
       throw new IllegalArgumentException(
           refusal
               + "the driver knows no device memory there. Pass the address of a live allocation on"
               + " a GPU.");
     }
-    long owner = attribute(context, address, DEVICE_ORDINAL);
+    long owner = context.pointerAttribute(address, DEVICE_ORDINAL);
     if (owner != context.ordinal) {
       throw new IllegalArgumentException(
           refusal + "they are on cuda:" + owner + ". Wrap them on that device.");
     }
     long room =
-        attribute(context, address, RANGE_START)
-            + attribute(context, address, RANGE_SIZE)
+        context.pointerAttribute(address, RANGE_START)
+            + context.pointerAttribute(address, RANGE_SIZE)
             - address;
     if (bytes > room) {
       throw new IllegalArgumentException(
@@ -53,16 +52,6 @@ final class WrappedBlock implements Memory {
               + ". Pass the length in elements, not bytes.");
     }
     return new WrappedBlock(address, release);
-  }
-
-  /** Zero if the driver does not know the address. */
-  private static long attribute(Context context, long address, int attribute) {
-    long[] value = new long[1];
-    int code = context.status(() -> DriverExtras.cuPointerGetAttribute(value, attribute, address));
-    if (code != CUresult.CUDA_ERROR_INVALID_VALUE) {
-      context.check("cuPointerGetAttribute", code);
-    }
-    return value[0];
   }
 
   @Override

@@ -391,6 +391,7 @@ public final class WorkQueue {
       lock.unlock();
     }
     try {
+      device.requireUsable();
       if (foreignWork != null) {
         foreignWork.await();
         foreignWork.release();

@@ -14,12 +14,18 @@
   <properties>
     <module.name>dev.cudakernel.benchmarks</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <jmh.version>1.37</jmh.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.cudakernel</groupId>
       <artifactId>kernel-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
     </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
@@ -36,12 +42,18 @@
         <configuration>
           <compilerArgs combine.children="append">
             <arg>-Acudakernel.nvrtc=${cudakernel.nvrtc}</arg>
+            <arg>-Acudakernel.arch=sm_90</arg>
           </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>dev.cudakernel</groupId>
               <artifactId>kernel-processor</artifactId>
               <version>${project.version}</version>
+            </path>
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>

@@ -25,6 +25,19 @@ public @interface CudaKernel {
   int[] blockDim() default {};
 
   /**
+   * How many blocks one multiprocessor should be able to run at once, which limits each thread's
+   * registers. A grid kernel needs {@link #blockDim} with it; an index kernel's block has 256
+   * threads. By default the compiler chooses.
+   */
+  int minBlocks() default 0;
+
+  /**
+   * The most registers that a thread may have, from 16 to 255, in place of {@link #minBlocks}. What
+   * does not fit is spilled to memory. It needs NVRTC 12.4 or newer.
+   */
+  int maxRegisters() default 0;
+
+  /**
    * Whether a bad index or an integer division by zero becomes an exception. Without the checks,
    * either is undefined behaviour on a GPU, as it is in CUDA C.
    */

@@ -1,13 +1,16 @@
 package dev.cudakernel.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cudakernel.runtime.CudaEvent;
 import dev.cudakernel.runtime.CudaGraph;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.HostFn;
+import dev.cudakernel.runtime.HostSlice;
 import dev.cudakernel.runtime.KernelFaultException;
 import dev.cudakernel.runtime.MemoryPool;
 import dev.cudakernel.runtime.StreamCallback;
@@ -16,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class CallbackTest extends OnDevice {
@@ -139,5 +143,55 @@ class CallbackTest extends OnDevice {
     first.synchronize();
 
     Eventually.holds(() -> assertThat(pool.usage().used()).isZero());
+  }
+
+  @Test
+  void aFutureThatWasGivenUpLeavesTheFaultToTheNextWait() {
+    DeviceSlice<int[]> data = ints(0);
+    set(first, 0, data);
+    Gate gate = Gate.on(first);
+    poke(first, 9, data);
+    first.whenFinished().cancel(false);
+    gate.open();
+
+    assertThatThrownBy(first::synchronize).isInstanceOf(KernelFaultException.class);
+  }
+
+  @Test
+  void aCallbackHidesNeitherAFaultNorItsOwnException() {
+    poke(first, 9, ints(0));
+    first.addCallback(
+        (stream, failure) -> {
+          throw new ArithmeticException();
+        });
+
+    Throwable thrown = catchThrowable(first::close);
+    assertThat(thrown).isInstanceOf(KernelFaultException.class);
+    assertThat(thrown.getSuppressed()[0]).hasCauseInstanceOf(ArithmeticException.class);
+  }
+
+  @Test
+  void aHostFunctionReadsWhatHasOverwrittenASpoil() {
+    HostSlice<int[]> result = own(device.allocatePinned(int[].class, 1));
+    poke(first, 9, result);
+    assertThatThrownBy(first::synchronize).isInstanceOf(KernelFaultException.class);
+    AtomicInteger seen = new AtomicInteger();
+    Gate gate = Gate.on(first);
+    result.fillAsync(6, first);
+    first.launchHostFn(HostFn.of(() -> seen.set(result.buffer().getInt())));
+    gate.open();
+    first.synchronize();
+
+    assertThat(seen).hasValue(6);
+  }
+
+  @Test
+  void oneHostFunctionsInterruptDoesNotReachTheNext() {
+
+    Gate gate = Gate.on(first);
+    first.launchHostFn(HostFn.of(() -> Thread.currentThread().interrupt()));
+    first.launchHostFn(HostFn.of(() -> assertThat(Thread.interrupted()).isFalse()));
+    gate.open();
+    assertThatCode(first::synchronize).doesNotThrowAnyException();
   }
 }

@@ -285,4 +285,45 @@ class GraphTest extends OnDevice {
 
     assertThat(data.toArray()).containsExactly(80);
   }
+
+  @Test
+  void aDroppedGraphIsFreedEvenIfItsHostFunctionRefersToIt() {
+    MemoryPool pool = own(device.createMemoryPool());
+    Runnable drop =
+        () -> {
+          List<CudaGraph> owner = new ArrayList<>();
+          DeviceSlice<int[]> data = pool.allocate(int[].class, 2);
+          owner.add(
+              first.capture(
+                  () -> {
+                    set(first, 1, data);
+                    first.launchHostFn(HostFn.of(owner::size));
+                  }));
+          owner.get(0).launch(first);
+        };
+    drop.run();
+
+    Eventually.afterCollection(() -> assertThat(pool.usage().used()).isZero());
+  }
+
+  @Test
+  void whatAGraphOverwritesInPiecesIsSoundAgain() {
+    DeviceSlice<int[]> index = ints(5);
+    DeviceSlice<int[]> out = ints(0, 0);
+    CudaGraph graph =
+        own(
+            first.capture(
+                () -> {
+                  set(first, 2, out.slice(1, 2));
+                  set(first, 3, out.slice(0, 1));
+                  add(first, out, out);
+                  GraphTestLauncher.pokeAt(LaunchConfig.of(1, 1).on(first), index, out);
+                }));
+    graph.launch(first);
+    assertThatThrownBy(first::synchronize).isInstanceOf(KernelFaultException.class);
+    index.fill(0);
+    graph.launch(first);
+
+    assertThat(out.toArray()).containsExactly(1, 4);
+  }
 }

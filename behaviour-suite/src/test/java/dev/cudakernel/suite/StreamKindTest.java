@@ -138,4 +138,20 @@ class StreamKindTest extends OnDevice {
                 ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before))
         .isLessThan(Duration.ofMillis(200));
   }
+
+  @Test
+  void finishedWorkCanBeReadWhileTheLegacyStreamIsBlocked() {
+    CudaStream blocking = own(device.createStream(StreamFlag.DEFAULT));
+    DeviceSlice<int[]> data = ints(0);
+    for (List<CudaStream> pair :
+        List.of(
+            List.of(blocking, device.legacyStream()), List.of(device.legacyStream(), blocking))) {
+      add(pair.get(0), ints(3), data);
+      Gate gate = Gate.on(pair.get(1));
+      assertThat(data.toArray()[0] % 3).isZero();
+      gate.open();
+      pair.forEach(CudaStream::synchronize);
+    }
+    assertThat(data.toArray()).containsExactly(6);
+  }
 }

@@ -121,4 +121,13 @@ class StreamValueTest extends OnDevice {
         .isThrownBy(() -> first.waitValue(flag, 0, 0, WaitFlag.AND, WaitFlag.NOR))
         .withMessageContaining("one condition");
   }
+
+  @Test
+  void freeingPinnedMemoryDoesNotKeepAWaitFromItsWrite() {
+    HostSlice<int[]> flag = own(device.allocatePinned(int[].class, 1));
+    HostSlice<int[]> other = device.allocatePinned(int[].class, 1 << 20);
+    first.waitValue(flag, 0, 1);
+    other.close();
+    assertReleasedBy(() -> second.writeValue(flag, 0, 1));
+  }
 }

@@ -1,103 +1,112 @@
 package dev.cudakernel.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.nvrtc.NvrtcException;
 import dev.cudakernel.runtime.Device;
 import java.io.IOException;
-import java.util.Arrays;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.OptionalInt;
-import java.util.SplittableRandom;
-import java.util.stream.IntStream;
-import jcuda.driver.CUmodule;
-import jcuda.driver.JCudaDriver;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Times each workload in CUDA C, in unchecked Java and in checked Java, and prints a table. */
+/** Runs the benchmarks, prints their tables, and writes benchmarks.json and benchmarks.svg. */
 public final class Benchmarks {
-  private static final int SAMPLES = 15;
-  private static final int LAUNCHES_PER_SAMPLE = 10;
+  private static final List<String> PARTS = List.of("kernels", "host", "start");
 
   private Benchmarks() {}
 
-  /** Runs all workloads on the default device, which must be a GPU. */
-  public static void main(String[] args) throws IOException, InterruptedException, NvrtcException {
+  /**
+   * Runs on the default device, which must be a GPU. The arguments choose among kernels, host and
+   * start.
+   */
+  public static void main(String[] args)
+      throws IOException, InterruptedException, NvrtcException, RunnerException {
+    List<String> parts = args.length == 0 ? PARTS : List.of(args);
     Device device = Device.getDefault();
-    if (!device.isGpu()) {
-      System.err.println("The benchmarks need a GPU, but the default device is " + device + ".");
+    if (!device.isGpu() || !PARTS.containsAll(parts)) {
+      System.err.println(
+          "The benchmarks need a GPU, and take any of "
+              + PARTS
+              + ". They got "
+              + device
+              + " and "
+              + parts
+              + ".");
       System.exit(1);
     }
-    // Opening the device has made its context current on this thread.
-    JCudaDriver.setExceptionsEnabled(true);
-    Twins twins = Twins.compile();
-    CUmodule module = new CUmodule();
-    JCudaDriver.cuModuleLoadData(module, twins.image().array());
-
-    System.out.println(
-        device
-            + "; CUDA C by "
-            + twins.compiler()
-            + "; median of "
-            + SAMPLES
-            + " x "
-            + LAUNCHES_PER_SAMPLE
-            + " launches\n");
-    System.out.println(
-        "| workload | CUDA C, ms | unchecked / CUDA C | checked / CUDA C |\n|---|---|---|---|");
-    for (Workload workload :
-        List.of(new Saxpy(1 << 28), new Stencil(16384), new TiledMatmul(2048))) {
-      double[] millis = measure(workload, module);
-      System.out.printf(
-          Locale.ROOT,
-          "| %s | %.3f | %.3f | %.3f |%n",
-          workload.title(),
-          millis[0],
-          millis[1] / millis[0],
-          millis[2] / millis[0]);
+    Results results = new Results(device.name() + ", JDK " + Runtime.version().feature());
+    if (parts.contains("kernels")) {
+      Twins twins = Twins.load();
+      Kernels kernels = new Kernels(twins);
+      Kernels.Ceilings ceilings = kernels.ceilings();
+      results.kernels(
+          twins.compiler(),
+          ceilings,
+          Kernels.workloads(device.properties().multiprocessors()).stream()
+              .map(workload -> kernels.measure(workload, ceilings))
+              .toList());
     }
+    if (parts.contains("host")) {
+      measureHost(results);
+    }
+    if (parts.contains("start")) {
+      double[] millis = StartUp.measure();
+      results.compare("JVM start to first result, ms", millis[0], "bare JCuda", millis[1]);
+    }
+    System.out.print(results.tables());
+    Files.writeString(Path.of("benchmarks.json"), results.json());
+    Files.writeString(Path.of("benchmarks.svg"), Chart.of(results.rows()));
   }
 
-  private static double[] measure(Workload workload, CUmodule module) {
-    List<float[]> arrays = workload.arrays(new SplittableRandom());
-    try (Contender twin = new TwinContender(module, workload.twin(), arrays);
-        Contender unchecked = new JavaContender(workload, false, arrays);
-        Contender checked = new JavaContender(workload, true, arrays)) {
-      List<Contender> contenders = List.of(twin, unchecked, checked);
-      for (Contender contender : contenders) {
-        verify(workload, contender, arrays);
-        contender.time(LAUNCHES_PER_SAMPLE);
-      }
-      // In turns, so that a change of the GPU's clock falls on all alike.
-      double[][] samples = new double[contenders.size()][SAMPLES];
-      for (int sample = 0; sample < SAMPLES; sample++) {
-        for (int i = 0; i < contenders.size(); i++) {
-          samples[i][sample] = contenders.get(i).time(LAUNCHES_PER_SAMPLE) / LAUNCHES_PER_SAMPLE;
-        }
-      }
-      return Arrays.stream(samples)
-          .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[SAMPLES / 2])
-          .toArray();
+  private static void measureHost(Results results) throws RunnerException {
+    Map<String, RunResult> runs = new HashMap<>();
+    new Runner(
+            new OptionsBuilder()
+                .include(HostCosts.class.getName())
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.MICROSECONDS)
+                .forks(1)
+                .addProfiler(GCProfiler.class)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build())
+        .run()
+        .forEach(run -> runs.put(run.getPrimaryResult().getLabel(), run));
+    ToDoubleFunction<String> micros =
+        name -> requireNonNull(runs.get(name)).getPrimaryResult().getStatistics().getPercentile(50);
+    results.compare(
+        "one launch, µs",
+        micros.applyAsDouble("launch"),
+        "cuLaunchKernel from C",
+        micros.applyAsDouble("launchFromC"));
+    results.allocation(
+        requireNonNull(
+                requireNonNull(runs.get("launch")).getSecondaryResults().get("gc.alloc.rate.norm"))
+            .getStatistics()
+            .getPercentile(50));
+    for (String direction : List.of("upload", "download")) {
+      double gigabytes = (1 << 30) / 1e3;
+      results.compare(
+          direction + " of a 1 GiB float[], GB/s",
+          gigabytes / micros.applyAsDouble(direction),
+          "JCuda's direct copy",
+          gigabytes / micros.applyAsDouble(direction + "ByJcuda"));
     }
-  }
-
-  /** Launches a fresh contender once, and compares its output with plain Java's, bit for bit. */
-  static void verify(Workload workload, Contender contender, List<float[]> arrays) {
-    contender.time(1);
-    float[] output = contender.output();
-    int stride = workload.checkStride();
-    OptionalInt wrong =
-        IntStream.range(0, (output.length + stride - 1) / stride)
-            .parallel()
-            .map(i -> i * stride)
-            .filter(i -> Float.compare(output[i], workload.expected(arrays, i)) != 0)
-            .findAny();
-    if (wrong.isPresent()) {
-      throw new AssertionError(
-          workload.title()
-              + ": element "
-              + wrong.getAsInt()
-              + " of "
-              + contender.getClass().getSimpleName()
-              + " is wrong");
-    }
+    results.compare(
+        "saxpy on the CPU device, ms",
+        micros.applyAsDouble("cpuKernel") / 1e3,
+        "a parallel stream",
+        micros.applyAsDouble("cpuParallelStream") / 1e3);
   }
 }

@@ -2,7 +2,6 @@ package dev.cudakernel.benchmarks;
 
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Index;
-import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import java.util.List;
@@ -28,26 +27,28 @@ record Saxpy(int length) implements Workload {
   }
 
   @Override
-  public List<float[]> arrays(SplittableRandom random) {
-    return List.of(Workload.randomFloats(random, length), Workload.randomFloats(random, length));
+  public Arguments arguments(SplittableRandom random) {
+    return Arguments.of(A, Arguments.floats(random, length), Arguments.floats(random, length));
   }
 
   @Override
-  public float expected(List<float[]> arrays, int index) {
-    return Math.fma(A, arrays.get(0)[index], arrays.get(1)[index]);
+  public Number expected(Arguments given, int index) {
+    return Math.fma(A, given.floats(1)[index], given.floats(2)[index]);
   }
 
   @Override
-  public void launchJava(boolean checked, List<DeviceSlice<float[]>> arrays) {
-    if (checked) {
-      SaxpyLauncher.checked(Range.of(length), A, arrays.get(0), arrays.get(1));
-    } else {
-      SaxpyLauncher.unchecked(Range.of(length), A, arrays.get(0), arrays.get(1));
-    }
+  public Plan plan() {
+    return new Plan(
+        new SaxpyLauncher.CheckedFunction(),
+        new SaxpyLauncher.UncheckedFunction(),
+        Range.of(length),
+        "saxpy",
+        LaunchConfig.covering(length, 256),
+        List.of(length));
   }
 
   @Override
-  public TwinLaunch twin() {
-    return new TwinLaunch("saxpy", LaunchConfig.covering(length, 256), List.of(A, length));
+  public Cost cost() {
+    return new Cost(12.0 * length, 2.0 * length);
   }
 }

@@ -2,7 +2,6 @@ package dev.cudakernel.benchmarks;
 
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Index;
-import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
@@ -33,34 +32,35 @@ record Stencil(int side) implements Workload {
 
   @Override
   public String title() {
-    return "5-point stencil, " + side + "^2";
+    return "5-point stencil, " + side + "²";
   }
 
   @Override
-  public List<float[]> arrays(SplittableRandom random) {
-    return List.of(
-        Workload.randomFloats(random, side * side), Workload.randomFloats(random, side * side));
+  public Arguments arguments(SplittableRandom random) {
+    return Arguments.of(
+        Arguments.floats(random, side * side), Arguments.floats(random, side * side), side);
   }
 
   @Override
-  public float expected(List<float[]> arrays, int index) {
+  public Number expected(Arguments given, int index) {
     return isInner(index % side, index / side, side)
-        ? mean(arrays.get(0), index, side)
-        : arrays.get(1)[index];
+        ? mean(given.floats(0), index, side)
+        : given.floats(1)[index];
   }
 
   @Override
-  public void launchJava(boolean checked, List<DeviceSlice<float[]>> arrays) {
-    if (checked) {
-      StencilLauncher.checked(Range.of(side, side), arrays.get(0), arrays.get(1), side);
-    } else {
-      StencilLauncher.unchecked(Range.of(side, side), arrays.get(0), arrays.get(1), side);
-    }
+  public Plan plan() {
+    return new Plan(
+        new StencilLauncher.CheckedFunction(),
+        new StencilLauncher.UncheckedFunction(),
+        Range.of(side, side),
+        "stencil",
+        LaunchConfig.covering(Dim3.of(side, side), Dim3.of(32, 8)),
+        List.of());
   }
 
   @Override
-  public TwinLaunch twin() {
-    return new TwinLaunch(
-        "stencil", LaunchConfig.covering(Dim3.of(side, side), Dim3.of(32, 8)), List.of(side));
+  public Cost cost() {
+    return new Cost(8.0 * side * side, 5.0 * side * side);
   }
 }

@@ -6,12 +6,10 @@ import static dev.cudakernel.Gpu.threadIdx;
 
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Shared;
-import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchConfig;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 
 /**
  * The product of two square matrices through shared tiles. The side is a multiple of the tile's.
@@ -55,46 +53,42 @@ record TiledMatmul(int side) implements Workload {
   }
 
   @Override
-  public String title() {
-    return "tiled matrix product, " + side;
-  }
-
-  @Override
-  public List<float[]> arrays(SplittableRandom random) {
-    return Stream.generate(() -> Workload.randomFloats(random, side * side)).limit(3).toList();
-  }
-
-  @Override
-  public float expected(List<float[]> arrays, int index) {
-    float sum = 0;
-    for (int k = 0; k < side; k++) {
-      sum =
-          Math.fma(
-              arrays.get(0)[index / side * side + k], arrays.get(1)[k * side + index % side], sum);
-    }
-    return sum;
-  }
-
-  @Override
   public int checkStride() {
     return 61;
   }
 
   @Override
-  public void launchJava(boolean checked, List<DeviceSlice<float[]>> arrays) {
-    if (checked) {
-      TiledMatmulLauncher.checked(config(), arrays.get(0), arrays.get(1), arrays.get(2), side);
-    } else {
-      TiledMatmulLauncher.unchecked(config(), arrays.get(0), arrays.get(1), arrays.get(2), side);
-    }
+  public String title() {
+    return "tiled matrix product, " + side;
   }
 
   @Override
-  public TwinLaunch twin() {
-    return new TwinLaunch("matmul", config(), List.of(side));
+  public Arguments arguments(SplittableRandom random) {
+    return Arguments.of(
+        Arguments.floats(random, side * side),
+        Arguments.floats(random, side * side),
+        new float[side * side],
+        side);
   }
 
-  private LaunchConfig config() {
-    return LaunchConfig.covering(Dim3.of(side, side), Dim3.of(TILE, TILE));
+  @Override
+  public Number expected(Arguments given, int index) {
+    return NaiveMatmul.dot(given.floats(0), given.floats(1), index / side, index % side, side);
+  }
+
+  @Override
+  public Plan plan() {
+    return new Plan(
+        new TiledMatmulLauncher.CheckedFunction(),
+        new TiledMatmulLauncher.UncheckedFunction(),
+        null,
+        "tiled_matmul",
+        LaunchConfig.covering(Dim3.of(side, side), Dim3.of(TILE, TILE)),
+        List.of());
+  }
+
+  @Override
+  public Cost cost() {
+    return new Cost(12.0 * side * side, 2.0 * side * side * side);
   }
 }

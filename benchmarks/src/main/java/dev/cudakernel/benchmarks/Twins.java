@@ -5,53 +5,76 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.LaunchConfig;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * twins.cu, compiled.
+ * twins.cu, compiled and loaded on the default device.
  *
  * @param compiler what compiled it
  */
-record Twins(ByteBuffer image, String compiler) {
+record Twins(long module, String compiler) {
   /** By nvcc for this machine's GPU, or else as the PTX that the bundle was built with. */
-  static Twins compile() throws IOException, InterruptedException, NvrtcException {
+  static Twins load() throws IOException, InterruptedException, NvrtcException {
+    Optional<Path> cubin = build("twins.cu", "nvcc", "-O3", "-arch=native", "-cubin");
+    String bundled = System.getProperty("twins.ptx");
+    byte[] image =
+        cubin.isPresent()
+            ? Files.readAllBytes(cubin.get())
+            : ((bundled == null ? ptx() : Files.readString(Path.of(bundled))) + '\0')
+                .getBytes(UTF_8);
+    long[] module = new long[1];
+    call("cuCtxSetCurrent", Device.getDefault().defaultStream().contextHandle());
+    call("cuModuleLoadData", module, image);
+    return new Twins(
+        module[0],
+        cubin.isPresent() ? "nvcc -O3 -arch=native" : "NVRTC, as there is no nvcc on the PATH");
+  }
+
+  /** Compiles a resource to a temporary file. Empty if there is no such compiler. */
+  static Optional<Path> build(String resource, String... command)
+      throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("twins");
-    Path source = Files.writeString(folder.resolve("twins.cu"), source());
-    Path cubin = folder.resolve("twins.cubin");
+    Path source = Files.writeString(folder.resolve(resource), text(resource));
+    Path output = folder.resolve("output.so");
+    Stream.of(folder, source, output).forEach(path -> path.toFile().deleteOnExit());
+    Process compiler;
     try {
-      Process nvcc;
-      try {
-        nvcc =
-            new ProcessBuilder(
-                    "nvcc",
-                    "-O3",
-                    "-arch=native",
-                    "-cubin",
-                    "-o",
-                    cubin.toString(),
-                    source.toString())
-                .inheritIO()
-                .start();
-      } catch (IOException noNvcc) {
-        String bundled = System.getProperty("twins.ptx");
-        String ptx = bundled == null ? ptx() : Files.readString(Path.of(bundled));
-        return new Twins(
-            ByteBuffer.wrap((ptx + '\0').getBytes(UTF_8)),
-            "NVRTC, as there is no nvcc on the PATH");
-      }
-      if (nvcc.waitFor() != 0) {
-        throw new IOException("nvcc failed. Take it off the PATH to use NVRTC instead.");
-      }
-      return new Twins(ByteBuffer.wrap(Files.readAllBytes(cubin)), "nvcc -O3 -arch=native");
-    } finally {
-      Files.deleteIfExists(cubin);
-      Files.delete(source);
-      Files.delete(folder);
+      compiler =
+          new ProcessBuilder(
+                  Stream.concat(
+                          Stream.of(command), Stream.of("-o", output.toString(), source.toString()))
+                      .toList())
+              .inheritIO()
+              .start();
+    } catch (IOException notInstalled) {
+      return Optional.empty();
+    }
+    if (compiler.waitFor() != 0) {
+      throw new IOException(command[0] + " failed on " + resource + ".");
+    }
+    return Optional.of(output);
+  }
+
+  Twin launch(String name, LaunchConfig config, List<?> arguments) {
+    return new Twin(module, name, config, arguments);
+  }
+
+  static com.sun.jna.NativeLibrary driver() {
+    return com.sun.jna.NativeLibrary.getInstance("libcuda.so.1");
+  }
+
+  static void call(String name, Object... arguments) {
+    int status = driver().getFunction(name).invokeInt(arguments);
+    if (status != 0) {
+      throw new IllegalStateException(name + " failed with status " + status + ".");
     }
   }
 
@@ -63,11 +86,11 @@ record Twins(ByteBuffer image, String compiler) {
   private static String ptx() throws IOException, NvrtcException {
     return Nvrtc.find(Twins.class.getClassLoader())
         .orElseThrow(() -> new IOException("The twins need nvcc or NVRTC. Install a CUDA toolkit."))
-        .toPtx("twins.cu", source(), 75, List.of());
+        .toPtx("twins.cu", text("twins.cu"), 75, List.of());
   }
 
-  private static String source() throws IOException {
-    try (InputStream in = requireNonNull(Twins.class.getResourceAsStream("twins.cu"))) {
+  private static String text(String resource) throws IOException {
+    try (InputStream in = requireNonNull(Twins.class.getResourceAsStream(resource))) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }

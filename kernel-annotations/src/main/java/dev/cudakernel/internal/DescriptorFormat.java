@@ -6,6 +6,7 @@ import dev.cudakernel.internal.KernelDescriptor.Guarantee;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,6 +30,10 @@ public final class DescriptorFormat {
       out.add(
           "entry",
           Stream.concat(Stream.of(entry.symbol()), entry.requires().stream().sorted()).toArray());
+      if (entry.lanes() > 1) {
+        out.add("lanes", entry.lanes());
+      }
+      entry.precondition().steps().forEach(s -> out.add("step", s.op(), s.first(), s.second()));
     }
     for (List<FaultTable.Site> sites : kernel.faults().methods()) {
       StackTraceElement method = sites.get(0).frame();
@@ -77,7 +82,7 @@ public final class DescriptorFormat {
               .map(KernelDescriptor.Trait::valueOf)
               .collect(Collectors.toSet()),
           in.all("parameter").stream().map(DescriptorFormat::parameter).toList(),
-          in.all("entry").stream().map(DescriptorFormat::entry).toList(),
+          entries(in),
           faults(in),
           in.only("assertions"),
           Input.readFrom(in),
@@ -104,9 +109,38 @@ public final class DescriptorFormat {
         words.get(0), words.get(1), use.contains("r"), use.contains("w"), use.contains("c"));
   }
 
-  private static Entry entry(List<String> words) {
-    return new Entry(
-        words.get(0), words.stream().skip(1).map(Guarantee::valueOf).collect(Collectors.toSet()));
+  /** An entry's own lines follow it. */
+  private static List<Entry> entries(Lines in) {
+    List<Entry> entries = new ArrayList<>();
+    List<Lines.Line> lines = in.all();
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).keyword().equals("entry")) {
+        entries.add(entry(lines.get(i).words(), lines.subList(i + 1, lines.size())));
+      }
+    }
+    return entries;
+  }
+
+  private static Entry entry(List<String> words, List<Lines.Line> following) {
+    int lanes = 1;
+    List<Precondition.Step> steps = new ArrayList<>();
+    for (Lines.Line line : following) {
+      List<String> own = line.words();
+      if (line.keyword().equals("lanes")) {
+        lanes = Integer.parseInt(own.get(0));
+      } else if (line.keyword().equals("step")) {
+        steps.add(
+            new Precondition.Step(
+                Precondition.Op.valueOf(own.get(0)),
+                Long.parseLong(own.get(1)),
+                Long.parseLong(own.get(2))));
+      } else {
+        break;
+      }
+    }
+    Set<Guarantee> requires =
+        words.stream().skip(1).map(Guarantee::valueOf).collect(Collectors.toSet());
+    return new Entry(words.get(0), requires, new Precondition(steps), lanes);
   }
 
   private static FaultTable faults(Lines in) {

@@ -29,7 +29,7 @@ public record KernelDescriptor(
     Build build) {
 
   /** The format of launchers, descriptors and the kernel ABI that this release writes. */
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   /** The most threads in a block of an index kernel, which is compiled for that many. */
   public static final int INDEX_BLOCK_THREADS = 256;
@@ -69,8 +69,17 @@ public record KernelDescriptor(
     }
   }
 
-  /** A {@code __global__} function, and what a launch must guarantee in order to use it. */
-  public record Entry(String symbol, Set<Guarantee> requires) {}
+  /**
+   * A {@code __global__} function, and what a launch must guarantee and meet in order to use it.
+   *
+   * @param lanes how many first indices each of its threads takes
+   */
+  public record Entry(
+      String symbol, Set<Guarantee> requires, Precondition precondition, int lanes) {
+    public Entry(String symbol, Set<Guarantee> requires) {
+      this(symbol, requires, Precondition.NONE, 1);
+    }
+  }
 
   /** A fact about a launch's arguments. */
   public enum Guarantee {

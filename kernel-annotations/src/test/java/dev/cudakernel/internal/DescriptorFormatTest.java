@@ -3,6 +3,7 @@ package dev.cudakernel.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class DescriptorFormatTest {
@@ -34,14 +35,59 @@ class DescriptorFormatTest {
       end
       """;
 
+  /** Likewise. */
+  private static final String FORMAT_2 =
+      """
+      format\t2
+      kernel\tBlas.thirds
+      indices\t1
+      block
+      shared\t0
+      traits
+      parameter\tout\tfloat[]\t-w-
+      entry\tBlas_thirds_fast
+      lanes\t4
+      step\tSIZE\t0\t0
+      step\tCONSTANT\t3\t0
+      step\tMULTIPLY\t0\t1
+      step\tLENGTH\t0\t0
+      step\tAT_MOST\t2\t3
+      entry\tBlas_thirds_kernel
+      assertions
+      options
+      ptx\t0
+      cubins
+      end
+      """;
+
   @Test
   void format1OpensWhole() {
     KernelDescriptor kernel = DescriptorFormat.read(FORMAT_1);
     assertThat(kernel.name()).isEqualTo("Blas.sumπ");
     assertThat(kernel.parameters().get(1))
         .isEqualTo(new KernelDescriptor.Parameter("out", "float[]", false, true, true));
-    assertThat(DescriptorFormat.write(kernel)).isEqualTo(FORMAT_1);
+    assertThat(DescriptorFormat.write(kernel))
+        .isEqualTo(FORMAT_1.replace("format\t1", "format\t" + KernelDescriptor.FORMAT));
     assertThat(DescriptorFormat.read(FORMAT_1.replace("\n", "\r\n"))).isEqualTo(kernel);
+  }
+
+  @Test
+  void format2OpensWholeAndTestsALaunch() {
+    KernelDescriptor kernel = DescriptorFormat.read(FORMAT_2);
+    KernelDescriptor.Entry fast = kernel.entries().get(0);
+
+    assertThat(DescriptorFormat.write(kernel))
+        .isEqualTo(FORMAT_2.replace("format\t2", "format\t" + KernelDescriptor.FORMAT));
+    assertThat(kernel.entries()).extracting(KernelDescriptor.Entry::lanes).containsExactly(4, 1);
+    assertThat(
+            IntStream.of(26, 27)
+                .mapToObj(
+                    length ->
+                        fast.precondition()
+                            .holds(
+                                (op, first, second) -> op == Precondition.Op.LENGTH ? length : 9,
+                                new long[5])))
+        .containsExactly(false, true);
   }
 
   @Test

@@ -130,6 +130,24 @@ public final class Nvrtc {
         new Output(library::nvrtcGetCUBINSize, library::nvrtcGetCUBIN));
   }
 
+  /**
+   * Compiles CUDA C to machine code, and gives what ptxas says of each function's registers, spills
+   * and memory.
+   *
+   * @throws NvrtcException with NVRTC's log, if it rejects the source or an option
+   */
+  public String resourceUsage(
+      String fileName, String source, int architecture, List<String> options)
+      throws NvrtcException {
+    List<String> verbose =
+        Stream.concat(options.stream(), Stream.of("--ptxas-options=-v")).toList();
+    return withoutTerminator(compile(fileName, source, "sm_" + architecture, verbose, log()));
+  }
+
+  private Output log() {
+    return new Output(library::nvrtcGetProgramLogSize, library::nvrtcGetProgramLog);
+  }
+
   private byte[] compile(
       String fileName, String source, String target, List<String> options, Output output)
       throws NvrtcException {
@@ -153,8 +171,8 @@ public final class Nvrtc {
                   task -> new Thread(null, task, "nvrtc", STACK_BYTES).start())
               .join();
       if (status != 0) {
-        Output log = new Output(library::nvrtcGetProgramLogSize, library::nvrtcGetProgramLog);
-        check(status, "\n" + withoutTerminator(fetch(program, log)).strip());
+
+        check(status, "\n" + withoutTerminator(fetch(program, log())).strip());
       }
       return fetch(program, output);
     } finally {

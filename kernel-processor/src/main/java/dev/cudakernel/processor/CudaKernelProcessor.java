@@ -8,6 +8,7 @@ import dev.cudakernel.CudaSignature;
 import dev.cudakernel.DeviceFunction;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.driver.Flags;
 import dev.cudakernel.processor.driver.KernelClass;
 import dev.cudakernel.processor.driver.Reporter;
 import dev.cudakernel.processor.driver.Toolchain;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 @AutoService(Processor.class)
 @SupportedAnnotationTypes("*") // Else javac warns of our options wherever there is no kernel.
-@SupportedOptions({Toolchain.NVRTC_OPTION, Toolchain.ARCH_OPTION})
+@SupportedOptions({Toolchain.NVRTC_OPTION, Toolchain.ARCH_OPTION, Flags.REPORT, Flags.OPTIMIZE})
 public final class CudaKernelProcessor extends AbstractProcessor {
   private final Set<KernelClass> waiting = new LinkedHashSet<>();
   private @Nullable Reporter reporter;

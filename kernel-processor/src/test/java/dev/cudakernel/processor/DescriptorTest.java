@@ -3,8 +3,10 @@ package dev.cudakernel.processor;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,9 +53,13 @@ class DescriptorTest {
   }
 
   @Test
-  void aSecondEntryExistsOnlyWhereArgumentsCanAlias() {
-    assertThat(describe("", "b[i] = a[i];").entries()).hasSize(2);
-    assertThat(describe("", "int sum = a[i] + b[i];").entries()).hasSize(1);
+  void anAliasedEntryExistsOnlyWhereArgumentsCanAlias() {
+    assertThat(describe("", "b[i] = a[i];").entries())
+        .extracting(KernelDescriptor.Entry::symbol)
+        .containsExactly("K_run_fast", "K_run_kernel", "K_run_aliased");
+    assertThat(describe("", "int sum = a[i] + b[i];").entries())
+        .extracting(KernelDescriptor.Entry::symbol)
+        .containsExactly("K_run_fast", "K_run_kernel");
   }
 
   @Test
@@ -65,12 +71,20 @@ class DescriptorTest {
 
   @Test
   void aRepeatedCheckIsDroppedOnlyWhileItsOperandsStay() {
-    assertThat(describe("", "a[i] = a[i] + a[i];").faults().methods().get(0)).hasSize(1);
-    assertThat(
-            describe("", "a[i] = 1; while (a[i] > 0) { i++; } a = b; a[i] = 2;")
-                .faults()
-                .methods()
-                .get(0))
+    assertThat(checksWithoutRanges("a[i] = a[i] + a[i];")).hasSize(1);
+    assertThat(checksWithoutRanges("a[i] = 1; while (a[i] > 0) { i++; } a = b; a[i] = 2;"))
         .hasSize(3);
+  }
+
+  private static List<FaultTable.Site> checksWithoutRanges(String body) {
+    String source =
+        "class K { @CudaKernel static void run(int i, int[] a, int[] b) { " + body + " } }";
+    return Compilations.descriptor(
+            Compilations.compile(
+                List.of("-Acudakernel.nvrtc=off", "-Acudakernel.optimize=false"), source),
+            "K.run")
+        .faults()
+        .methods()
+        .get(0);
   }
 }

@@ -75,8 +75,7 @@ class DeviceFunctionTest {
     assertThat(apart.compile(Compilations.nvrtcOption(), KERNEL)).isEmpty();
     assertThat(apart.run()).isEqualTo(11);
     assertThat(sites(apart)).isEqualTo(sites(together));
-    assertThat(apart.resource("K.run.cu"))
-        .contains("Lib_hidden(", "Lib_TABLE", "#line 23 \"Lib.java\"");
+    assertThat(apart.resource("K.run.cu")).contains("Lib_TABLE", "Lib.java\"", "#line 23\n");
   }
 
   @Test
@@ -107,7 +106,7 @@ class DeviceFunctionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"format\t1, format\t999, format 999", "Stmt.Loop, Stmt.Unknown, damaged"})
+  @CsvSource({"format\t2, format\t999, format 999", "Stmt.Loop, Stmt.Unknown, damaged"})
   void aFileThatCannotBeReadIsNamedOnce(String before, String after, String reason)
       throws IOException {
     Project library = library();

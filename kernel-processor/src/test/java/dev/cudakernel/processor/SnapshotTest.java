@@ -66,7 +66,11 @@ class SnapshotTest {
         Compilations.resource(Compilations.compileWithNvrtc(source("Saxpy")), "Saxpy.run.ptx")
             .orElseThrow();
     int aliased = ptx.indexOf(".entry Saxpy_run_aliased");
-    assertThat(ptx.substring(0, aliased)).containsOnlyOnce("ld.global.nc.f32");
+    int scalar = ptx.indexOf(".entry Saxpy_run_kernel");
+    assertThat(ptx.substring(0, scalar))
+        .contains("ld.global.nc.v4", "st.global.v4")
+        .doesNotContain(".local");
+    assertThat(ptx.substring(scalar, aliased)).containsOnlyOnce("ld.global.nc.f32");
     assertThat(ptx.substring(aliased)).doesNotContain(".nc.");
     assertThat(ptx).contains("mul.rn.f32", "add.rn.f32").doesNotContain("fma.");
   }

@@ -47,7 +47,8 @@ public final class HostSlice<A> extends Slice<A> {
   /**
    * The bytes of a pinned slice, in native order, once all work that uses them is done. The buffer
    * keeps the memory alive, even past {@link #close}. Later work is not ordered with accesses
-   * through it: call this method again after enqueuing any. In a host function it does not wait.
+   * through it: call this method again after enqueuing any. In a host function or a callback it
+   * waits for nothing, and cannot tell whether the work before a host function has faulted.
    *
    * @throws IllegalStateException if the slice is on the heap, or is over 2 GiB
    */
@@ -61,8 +62,13 @@ public final class HostSlice<A> extends Slice<A> {
       throw new IllegalStateException(
           this + " is too large for one buffer. Take the buffers of its views.");
     }
-    view.awaitHostAccess();
-    return memory.buffer(region.offset(), (int) region.bytes());
+    view.hold();
+    try {
+      view.awaitHostAccess();
+      return memory.buffer(region.offset(), (int) region.bytes());
+    } finally {
+      view.allocation().letGo();
+    }
   }
 
   @Override

@@ -24,7 +24,7 @@ public interface Kernel {
   long handle(Device device);
 
   /**
-   * The registers that each thread uses, in a launch whose arguments do not alias.
+   * The registers that each thread uses, in the fastest of its entry points.
    *
    * @throws UnsupportedOperationException on the CPU device
    */

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
@@ -120,14 +121,26 @@ final class Batch implements AutoCloseable {
   }
 
   private Method method(String type, Class<?> first) {
+    return method(
+        type,
+        method ->
+            method.getName().equals("run")
+                && List.of(method.getParameterTypes())
+                    .equals(List.of(first, long[].class, int[].class)));
+  }
+
+  Method method(String type, Predicate<Method> wanted) {
     try {
-      return loader.loadClass(type).getMethod("run", first, long[].class, int[].class);
-    } catch (ReflectiveOperationException e) {
+      return Arrays.stream(loader.loadClass(type).getMethods())
+          .filter(wanted)
+          .findAny()
+          .orElseThrow();
+    } catch (ClassNotFoundException e) {
       throw new AssertionError(e);
     }
   }
 
-  private static Optional<Throwable> invoke(Method method, Object... arguments) {
+  static Optional<Throwable> invoke(Method method, Object... arguments) {
     try {
       method.invoke(null, arguments);
       return Optional.empty();

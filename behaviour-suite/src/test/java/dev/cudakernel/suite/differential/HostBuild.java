@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cudakernel.internal.DescriptorFormat;
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.Precondition;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -42,20 +43,9 @@ final class HostBuild {
 
   /** Where the build disagrees with the JVM, after a change to each program's CUDA C. */
   List<String> mismatches(UnaryOperator<String> change) throws IOException, InterruptedException {
-    Files.writeString(batch.folder.resolve("all.cpp"), source(change));
-    String built =
-        run(
-            "g++",
-            "-std=c++17",
-            "-w",
-            "-ffp-contract=off",
-            "-fsanitize=undefined,float-cast-overflow",
-            "all.cpp",
-            "-o",
-            "all");
-    assertThat(built).isEmpty();
-    Iterator<String> lines = run(batch.folder.resolve("all").toString()).lines().iterator();
-    List<String> mismatches = new ArrayList<>(Files.readAllLines(batch.folder.resolve("errors")));
+    Output output = buildAndRun(source(change), "undefined,float-cast-overflow");
+    Iterator<String> lines = output.lines.iterator();
+    List<String> mismatches = new ArrayList<>(output.errors);
     for (Program program : batch.programs) {
       List<String> expected = batch.onJvm(program);
       List<String> actual =
@@ -79,11 +69,39 @@ final class HostBuild {
     return mismatches;
   }
 
+  /** What a program has printed, and what the sanitizers have. */
+  record Output(List<String> lines, List<String> errors) {}
+
+  Output buildAndRun(String source, String sanitizers) throws IOException, InterruptedException {
+    try (InputStream shim = HostBuild.class.getResourceAsStream("shim.h")) {
+      Files.writeString(
+          batch.folder.resolve("all.cpp"), new String(shim.readAllBytes(), UTF_8) + source);
+    }
+    assertThat(
+            run(
+                "g++",
+                "-std=c++17",
+                "-w",
+                "-ffp-contract=off",
+                "-fsanitize=" + sanitizers,
+                "all.cpp",
+                "-o",
+                "all"))
+        .isEmpty();
+    List<String> lines = run(batch.folder.resolve("all").toString()).lines().toList();
+    return new Output(lines, Files.readAllLines(batch.folder.resolve("errors")));
+  }
+
+  static String inNamespace(Program program, String cuda) {
+    return "namespace of_"
+        + program.name()
+        + " {\n"
+        + cuda.replace("asm volatile(\"exit;\")", "throw Exit()")
+        + "}\n";
+  }
+
   private String source(UnaryOperator<String> change) throws IOException {
     StringBuilder text = new StringBuilder();
-    try (InputStream shim = HostBuild.class.getResourceAsStream("shim.h")) {
-      text.append(new String(shim.readAllBytes(), UTF_8));
-    }
     String inputs =
         Arrays.stream(Program.INPUTS)
             .mapToObj(n -> Long.toUnsignedString(n) + "ull")
@@ -101,20 +119,31 @@ final class HostBuild {
       String cuda =
           change.apply(Files.readString(batch.folder.resolve(program.name() + ".run.cu")));
       String space = "of_" + program.name();
-      text.append("namespace ")
-          .append(space)
-          .append(" {\n")
-          .append(cuda.replace("asm volatile(\"exit;\")", "throw Exit()"))
-          .append("}\n");
+      text.append(inNamespace(program, cuda));
+      KernelDescriptor.Entry entry = entryFor(kernel, program.rows());
       main.append(
-          "runRows(%d, [](void* slot, int rows) { %s::%s((%2$s::java::FaultSlot*) slot, %srows, inputs, 4 * rows, outputs, 2 * rows); });\n"
+          "runRows(%d, [](void* slot, int rows) { %s::%s(%s%srows, inputs, 4 * rows, outputs, 2 * rows); });\n"
               .formatted(
                   program.rows(),
                   space,
-                  kernel.entries().get(0).symbol(),
+                  entry.symbol(),
+                  "(" + space + "::java::FaultSlot*) slot, ",
                   kernel.assertions().isEmpty() ? "" : "1, "));
     }
     return text.append(main).append("}\n").toString();
+  }
+
+  /** The entry that the runtime would pick. */
+  private static KernelDescriptor.Entry entryFor(KernelDescriptor kernel, int rows) {
+    Precondition.Inputs launch =
+        (op, first, second) ->
+            op == Precondition.Op.SIZE ? rows : first == 0 ? 4L * rows : 2L * rows;
+    return kernel.entries().stream()
+        .filter(
+            entry ->
+                entry.precondition().holds(launch, new long[entry.precondition().steps().size()]))
+        .findFirst()
+        .orElseThrow();
   }
 
   private String outcome(Program program, String line) {
@@ -133,12 +162,14 @@ final class HostBuild {
    * Gives the compiler's messages, or the program's results. The sanitizer's reports go to a file.
    */
   private String run(String... command) throws IOException, InterruptedException {
-    Process process =
+    ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(batch.folder.toFile())
             .redirectErrorStream(command.length > 1)
-            .redirectError(batch.folder.resolve("errors").toFile())
-            .start();
+            .redirectError(batch.folder.resolve("errors").toFile());
+    // The leak check needs ptrace, which containers often forbid.
+    builder.environment().put("ASAN_OPTIONS", "detect_leaks=0");
+    Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     process.waitFor();
     return output;

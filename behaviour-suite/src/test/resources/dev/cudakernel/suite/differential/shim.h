@@ -72,3 +72,38 @@ inline void runRows(int rows, void (*launch)(void* slot, int rows)) {
     }
   }
 }
+
+// One launch of a kernel that works on arrays.
+struct Launch {
+  void (*call)(void* slot, Launch& launch, int* a, signed char* b, int* out);
+  int lanes, width, height, n, m, k, lengthA, lengthB, lengthOut, shift;
+};
+
+// It ends where its allocation does, so that the sanitizer sees a stray access.
+template <class T> struct Filled {
+  T *block, *data;
+  Filled(int length, int shift) : block(new T[length + shift]), data(block + shift) {
+    for (int i = 0; i < length; i++) data[i] = (i * 7 + 3) % 23 - 2;
+  }
+  ~Filled() { delete[] block; }
+};
+
+// Prints the hash of the output, or else the first fault's site, values and index.
+inline void runLaunch(Launch& launch, unsigned block) {
+  Filled<int> a(launch.lengthA, launch.shift), out(launch.lengthOut, launch.shift);
+  Filled<signed char> b(launch.lengthB, launch.shift);
+  Report report{};
+  Slot slot{0, 0, &report};
+  blockDim.x = block;
+  try {
+    for (blockIdx.y = 0; blockIdx.y < (unsigned) launch.height; blockIdx.y++)
+      for (blockIdx.x = 0; blockIdx.x * block * launch.lanes < (unsigned) launch.width; blockIdx.x++)
+        for (threadIdx.x = 0; threadIdx.x < block; threadIdx.x++) launch.call(&slot, launch, a.data, b.data, out.data);
+    unsigned hash = 1;
+    for (int i = 0; i < launch.lengthOut; i++) hash = 31 * hash + out.data[i];
+    printf("%d\n", hash);
+  } catch (Exit) {
+    printf("%d %lld %lld %u %u\n", report.site, report.values[0], report.values[1], report.coordinates[6], report.coordinates[7]);
+  }
+  fflush(stdout);
+}

@@ -1,10 +1,13 @@
 package dev.cudakernel.processor.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.Origin;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Thrown;
@@ -22,10 +25,19 @@ public final class FaultSites {
   private final Map<MethodId, Numbered> functions = new HashMap<>();
   private final Map<MethodId, IdentityHashMap<Stmt, Integer>> offsets = new HashMap<>();
   private final List<List<FaultTable.Site>> table = new ArrayList<>();
+  private final Map<List<FaultTable.Site>, Integer> inlinedMethods = new HashMap<>();
+  private final Map<Location, Origin> origins;
   private final List<String> assertionClasses;
 
   public FaultSites(Program program) {
-    program.functions().forEach(this::number);
+    this.origins = program.origins();
+    // Every entry starts at site 0, so the kernel's copies are numbered as one method.
+    List<Function> roots =
+        program.functions().stream().filter(f -> program.isRoot(f.id())).toList();
+    program.functions().stream()
+        .filter(f -> !program.isRoot(f.id()))
+        .forEach(f -> number(List.of(f)));
+    number(roots);
     assertionClasses =
         program.functions().stream()
             .flatMap(function -> function.statements().stream())
@@ -36,31 +48,58 @@ public final class FaultSites {
             .toList();
   }
 
-  private void number(Function function) {
+  private void number(List<Function> copies) {
     List<FaultTable.Site> sites = new ArrayList<>();
-    IdentityHashMap<Stmt, Integer> own = new IdentityHashMap<>();
     long next = 0;
-    for (Stmt statement : function.statements()) {
-      Numbered callee = statement instanceof Stmt.Call call ? functions.get(call.callee()) : null;
-      FaultTable.Site site = site(function.id(), statement, (int) next, callee);
-      if (site != null) {
-        sites.add(site);
-        own.put(statement, site.offset());
-        next = Math.min(Integer.MAX_VALUE, next + (callee == null ? 1 : callee.count));
+    for (Function function : copies) {
+      for (Stmt statement : function.statements()) {
+        Numbered callee = statement instanceof Stmt.Call call ? functions.get(call.callee()) : null;
+        if (callee != null
+            || statement instanceof Stmt.CheckIndex
+            || statement instanceof Stmt.Fault) {
+          sites.add(outermostSite(function.id(), statement, (int) next, callee));
+          offsets
+              .computeIfAbsent(function.id(), unused -> new IdentityHashMap<>())
+              .put(statement, (int) next);
+          next = Math.min(Integer.MAX_VALUE, next + (callee == null ? 1 : callee.count));
+        }
       }
     }
     if (!sites.isEmpty()) {
-      functions.put(function.id(), new Numbered(table.size(), next));
-      offsets.put(function.id(), own);
+      functions.put(copies.get(0).id(), new Numbered(table.size(), next));
       table.add(sites);
     }
   }
 
-  private static FaultTable.@Nullable Site site(
-      MethodId method, Stmt statement, int offset, @Nullable Numbered callee) {
-    Location at = statement.at();
-    StackTraceElement frame =
-        new StackTraceElement(method.owner(), method.name(), at.fileName(), at.line());
+  /** Each helper that a statement was inlined through becomes a method with that one site. */
+  private FaultTable.Site outermostSite(
+      MethodId function, Stmt statement, int offset, @Nullable Numbered callee) {
+    Origin origin = origins.get(statement.at());
+    FaultTable.Site site =
+        site(frame(function, statement.at()), statement, origin == null ? offset : 0, callee);
+    while (origin != null) {
+      int position =
+          inlinedMethods.computeIfAbsent(
+              List.of(site),
+              method -> {
+                table.add(method);
+                return table.size() - 1;
+              });
+      Location call = origin.call();
+      origin = origins.get(call);
+      site = new FaultTable.Call(origin == null ? offset : 0, frame(function, call), position);
+    }
+    return site;
+  }
+
+  private StackTraceElement frame(MethodId function, Location at) {
+    Origin origin = origins.get(at);
+    MethodId method = origin == null ? function : origin.method();
+    return new StackTraceElement(method.owner(), method.name(), at.fileName(), at.line());
+  }
+
+  private static FaultTable.Site site(
+      StackTraceElement frame, Stmt statement, int offset, @Nullable Numbered callee) {
     if (statement instanceof Stmt.CheckIndex) {
       return new FaultTable.Throw(
           offset, frame, Thrown.BAD_INDEX.type(), Thrown.BAD_INDEX.message(), true);
@@ -70,7 +109,7 @@ public final class FaultSites {
       return new FaultTable.Throw(
           offset, frame, thrown.type(), thrown.message(), !fault.values().isEmpty());
     }
-    return callee == null ? null : new FaultTable.Call(offset, frame, callee.position);
+    return new FaultTable.Call(offset, frame, requireNonNull(callee).position);
   }
 
   public boolean isEmpty() {

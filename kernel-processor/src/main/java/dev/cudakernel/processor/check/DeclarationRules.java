@@ -1,6 +1,7 @@
 package dev.cudakernel.processor.check;
 
 import dev.cudakernel.Index;
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.model.KernelMethod;
@@ -44,6 +45,7 @@ public final class DeclarationRules {
     checkMethod(kernel);
     checkParameters(kernel.parameters(), kernel.isGeneric());
     checkBlockDim(kernel);
+    checkRegisterLimits(kernel);
     checkSpecializations(kernel);
     kernel.namedSignature().ifPresent(named -> checkFit(kernel, named));
     return sound;
@@ -221,6 +223,39 @@ public final class DeclarationRules {
           kernel.method(),
           Problem.BLOCK_DIM,
           Arrays.toString(sides) + " is not a block that CUDA can launch");
+    }
+  }
+
+  private void checkRegisterLimits(KernelMethod kernel) {
+    int blocks = kernel.annotation().minBlocks();
+    int registers = kernel.annotation().maxRegisters();
+    long threads =
+        kernel.indices() > 0
+            ? KernelDescriptor.INDEX_BLOCK_THREADS
+            : Arrays.stream(kernel.annotation().blockDim()).reduce((a, b) -> a * b).orElse(0);
+    String problem = null;
+    if (!kernel.hasBody() && (blocks | registers) != 0) {
+      problem =
+          "a kernel in CUDA C states its own __launch_bounds__, so minBlocks and maxRegisters"
+              + " cannot be set";
+    } else if (blocks != 0 && registers != 0) {
+      problem = "minBlocks and maxRegisters both limit the registers, so only one can be set";
+    } else if (blocks != 0 && threads == 0) {
+      problem = "minBlocks needs blockDim";
+    } else if (blocks < 0 || blocks > 32 || blocks * threads > 2048) {
+      problem =
+          "minBlocks is "
+              + blocks
+              + ", but a multiprocessor runs at most 32 blocks and 2048 threads";
+    } else if (registers != 0
+        && (registers < 16 || registers > 255 || registers * threads > 65536)) {
+      problem =
+          "maxRegisters is "
+              + registers
+              + ", but a thread has from 16 to 255, and a block at most 65536";
+    }
+    if (problem != null) {
+      refuse(kernel.method(), Problem.TUNING, problem);
     }
   }
 

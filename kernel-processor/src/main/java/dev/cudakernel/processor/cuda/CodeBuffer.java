@@ -52,6 +52,11 @@ final class CodeBuffer {
     depth++;
   }
 
+  void line(Location at, String code) {
+    moveTo(at);
+    line(code);
+  }
+
   void line(String code) {
     text.append(code.isEmpty() ? "" : "  ".repeat(depth)).append(code).append('\n');
     line += 1 + (int) code.chars().filter(c -> c == '\n').count();
@@ -59,7 +64,7 @@ final class CodeBuffer {
   }
 
   private boolean isOn(Location at, int number) {
-    return at.line() == number && at.fileName().equals(file);
+    return at.line() == number && at.source().equals(file);
   }
 
   private void moveTo(Location at) {
@@ -67,11 +72,11 @@ final class CodeBuffer {
       line("");
     } else if (!isOn(at, line)) {
       text.append("#line ").append(at.line());
-      if (!at.fileName().equals(file)) {
-        text.append(' ').append(CText.quote(at.fileName()));
+      if (!at.source().equals(file)) {
+        text.append(' ').append(CText.rooted(at.source()));
       }
       text.append('\n');
-      file = at.fileName();
+      file = at.source();
       line = at.line();
     }
   }

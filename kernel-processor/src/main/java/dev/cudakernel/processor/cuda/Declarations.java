@@ -47,7 +47,7 @@ final class Declarations {
 
   private void table(Expr.Table table, String name) {
     List<Expr> elements = requireNonNull(unit.program.tables().get(table.field()));
-    ExprWriter exprs = new ExprWriter(unit, Map.of());
+    ExprWriter exprs = new ExprWriter(unit, Map.of(), Map.of());
     out.open(
         "static __device__ const "
             + unit.typeOf(new RowType(table.type().element(), table.length()))

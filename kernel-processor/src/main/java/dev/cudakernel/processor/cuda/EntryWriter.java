@@ -4,11 +4,15 @@ import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
 import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.KernelOptions;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one entry variant of a kernel. docs/formats.md gives the order of its parameters. */
 final class EntryWriter {
@@ -18,28 +22,31 @@ final class EntryWriter {
   private final Unit unit;
   private final CodeBuffer out;
   private final Entry entry;
+  private final @Nullable FastPath path;
+  private final Map<Variable, String> names = new HashMap<>();
   private final List<String> parameters = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
   private final List<String> setUp = new ArrayList<>();
   private final List<String> inRange = new ArrayList<>();
   private final String[] origins = {"0", "0", "0"};
+  private String width = "";
 
-  EntryWriter(Unit unit, CodeBuffer out, Entry entry) {
+  /** {@code path} is null for an entry that calls the kernel itself. */
+  EntryWriter(Unit unit, CodeBuffer out, Entry entry, @Nullable FastPath path) {
+    this.path = path;
     this.unit = unit;
     this.out = out;
     this.entry = entry;
   }
 
   void write() {
-    unit.namer.inScope(this::gather);
+    unit.namer.inScope(this::writeInScope);
+  }
+
+  private void writeInScope() {
+    gather();
     KernelOptions options = unit.program.options();
-    int threads =
-        options.indices() > 0
-            ? KernelDescriptor.INDEX_BLOCK_THREADS
-            : options.blockDim().stream().reduce((a, b) -> a * b).orElse(0);
-    out.line(
-        "extern \"C\" __global__ void"
-            + (threads == 0 ? "" : " __launch_bounds__(" + threads + ")"));
+    out.line(unit.program.kernel().at(), "extern \"C\" __global__ void" + limits(options));
     out.open(entry.symbol() + "(" + String.join(", ", parameters) + ")");
     for (int axis = 0; axis < options.blockDim().size(); axis++) {
       out.line(
@@ -49,8 +56,16 @@ final class EntryWriter {
     }
     setUp.forEach(out::line);
     String call =
-        unit.nameOf(unit.program.kernel().id()) + "(" + String.join(", ", arguments) + ");";
-    if (unit.facts.cooperation().syncsGrid()) {
+        unit.nameOf(path == null ? unit.program.kernel().id() : path.function())
+            + "("
+            + String.join(", ", arguments)
+            + ");";
+    if (entry.lanes() > 1) {
+      if (!inRange.isEmpty()) {
+        out.line("if (!(" + String.join(" && ", inRange) + ")) return;");
+      }
+      new LanesWriter(unit, out, names).write(width);
+    } else if (unit.facts.cooperation().syncsGrid()) {
       Stream.of("java::enter_grid();", call, "java::leave_grid(fault);").forEach(out::line);
     } else {
       out.line(inRange.isEmpty() ? call : "if (" + String.join(" && ", inRange) + ") " + call);
@@ -58,10 +73,27 @@ final class EntryWriter {
     out.close("}");
   }
 
+  private static String limits(KernelOptions options) {
+    if (options.maxRegisters() > 0) {
+      // CUDA allows no launch bounds beside it.
+      return " __maxnreg__(" + options.maxRegisters() + ")";
+    }
+    int threads =
+        options.indices() > 0
+            ? KernelDescriptor.INDEX_BLOCK_THREADS
+            : options.blockDim().stream().reduce((a, b) -> a * b).orElse(0);
+    return threads == 0
+        ? ""
+        : " __launch_bounds__("
+            + threads
+            + (options.minBlocks() > 0 ? ", " + options.minBlocks() : "")
+            + ")";
+  }
+
   private void gather() {
     // The user's parameters are named first, so that they keep their names.
     List<Variable> userParameters = unit.program.arguments();
-    List<String> names = userParameters.stream().map(p -> unit.namer.fresh(p.name())).toList();
+    List<String> given = userParameters.stream().map(p -> unit.namer.fresh(p.name())).toList();
     String slot = unit.hasFaults() ? parameter("java::FaultSlot*", "slot") : "";
     String assertions =
         unit.facts.faults().assertionClasses().isEmpty()
@@ -73,12 +105,12 @@ final class EntryWriter {
     if (unit.hasFaults()) {
       setUp.add(
           "java::Fault fault = {"
-              + String.join(", ", slot, "0", origins[1], origins[2], assertions)
+              + String.join(", ", slot, "0", origins[0], origins[1], origins[2], assertions)
               + "};");
       arguments.add(0, "fault");
     }
-    for (int i = 0; i < names.size(); i++) {
-      gatherArgument(userParameters.get(i), names.get(i));
+    for (int i = 0; i < given.size(); i++) {
+      gatherArgument(userParameters.get(i), given.get(i));
     }
   }
 
@@ -88,16 +120,25 @@ final class EntryWriter {
       origins[axis] = parameter("int", "origin_" + AXES.get(axis));
       position = origins[axis] + " + " + position;
     }
-    String index = unit.namer.fresh(unit.program.kernel().parameters().get(axis).name());
-    setUp.add("unsigned " + index + " = " + position + ";");
-    inRange.add(index + " < " + parameter("unsigned", SIZES.get(axis)));
+    Variable variable = unit.program.kernel().parameters().get(axis);
+    String index = unit.namer.fresh(variable.name());
+    String size = parameter("unsigned", SIZES.get(axis));
     arguments.add(index);
+    if (axis == 0 && entry.lanes() > 1) {
+      names.put(variable, index);
+      width = size;
+      return;
+    }
+    names.put(variable, "((int) " + index + ")");
+    setUp.add("unsigned " + index + " = " + position + ";");
+    inRange.add(index + " < " + size);
   }
 
   private void gatherArgument(Variable variable, String name) {
     if (!(variable.type() instanceof ArrayType array)) {
       parameters.add(unit.typeOf(variable.type()) + " " + name);
       arguments.add(name);
+      names.put(variable, name);
       return;
     }
     String pointer = unit.typeOf(array.element()) + "*";
@@ -112,7 +153,12 @@ final class EntryWriter {
     parameters.add(
         (written ? "" : "const ") + pointer + (restrict ? " __restrict__ " : " ") + name);
     String length = parameter("int", name + "_length");
-    arguments.add("{" + (written ? "" : "(" + pointer + ") ") + name + ", " + length + "}");
+    String value = "{" + (written ? "" : "(" + pointer + ") ") + name + ", " + length + "}";
+    arguments.add(value);
+    if (entry.lanes() > 1) {
+      names.put(variable, unit.namer.fresh(name + "_array"));
+      setUp.add(unit.typeOf(array) + " " + names.get(variable) + " = " + value + ";");
+    }
   }
 
   private String parameter(String type, String hint) {

@@ -45,7 +45,11 @@ final class ExprWriter {
   private final Unit unit;
   private final Map<Variable, String> names;
 
-  ExprWriter(Unit unit, Map<Variable, String> names) {
+  /** The arrays whose elements are known to be aligned to so many bytes. */
+  private final Map<Variable, Integer> alignments;
+
+  ExprWriter(Unit unit, Map<Variable, String> names, Map<Variable, Integer> alignments) {
+    this.alignments = alignments;
     this.unit = unit;
     this.names = names;
   }
@@ -62,6 +66,17 @@ final class ExprWriter {
     return exprs.stream().map(this::write).collect(joining(", "));
   }
 
+  String store(Stmt.Store store) {
+    Integer alignment = alignmentOf(store.array());
+    return alignment == null
+        ? write(new Expr.Load(store.array(), store.index())) + " = " + write(store.value())
+        : call("java::store<" + alignment + ">", store.array(), store.index(), store.value()).code;
+  }
+
+  private @Nullable Integer alignmentOf(Expr array) {
+    return array instanceof Expr.Read read ? alignments.get(read.variable()) : null;
+  }
+
   private Text text(Expr expr) {
     if (expr instanceof Constant constant) {
       String literal = Literals.of(constant);
@@ -72,6 +87,8 @@ final class ExprWriter {
       return unary(unary);
     } else if (expr instanceof Expr.Binary binary) {
       return binary(binary);
+    } else if (expr instanceof Expr.Plain plain) {
+      return plain(plain);
     } else if (expr instanceof Expr.Convert convert) {
       return convert(convert);
     } else if (expr instanceof Expr.Select select) {
@@ -79,6 +96,10 @@ final class ExprWriter {
     } else if (expr instanceof Expr.Length length) {
       return new Text(primary(length.array()) + ".length", Level.PRIMARY);
     } else if (expr instanceof Expr.Load load) {
+      Integer alignment = alignmentOf(load.array());
+      if (alignment != null) {
+        return call("java::load<" + alignment + ">", load.array(), load.index());
+      }
       String element = primary(load.array()) + "[" + write(load.index()) + "]";
       return new Text(
           load.type() instanceof ArrayType ? "java::view(" + element + ")" : element,
@@ -154,6 +175,29 @@ final class ExprWriter {
     if (function != null) {
       return call(function, binary.left(), binary.right());
     }
+    return operator(binary);
+  }
+
+  private Text plain(Expr.Plain plain) {
+    Expr.Binary binary = new Expr.Binary(plain.type(), plain.op(), plain.left(), plain.right());
+    if (!plain.op().isShift()) {
+      return operator(binary);
+    }
+    if (plain.op() == BinaryOp.SHIFT_RIGHT) {
+      return infix(binary, ">>", Level.BITWISE, Level.PREFIX);
+    }
+    // In C, only an unsigned value loses its high bits, or shifts zeros in.
+    String operator = plain.op() == BinaryOp.SHIFT_LEFT ? " << " : " >> ";
+    return cast(
+        plain.type(),
+        new Text(
+            call("java::as_unsigned", plain.left()).code
+                + operator
+                + text(plain.right()).atLeast(Level.PREFIX),
+            Level.BITWISE));
+  }
+
+  private Text operator(Expr.Binary binary) {
     return switch (binary.op()) {
       case ADD -> chain(binary, "+", Level.SUM);
       case SUBTRACT -> chain(binary, "-", Level.SUM);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.cudakernel.processor.analysis.SharedMemory;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Variable;
@@ -31,7 +32,12 @@ final class FunctionWriter {
     this.unit = unit;
     this.out = out;
     this.function = function;
-    this.exprs = new ExprWriter(unit, names);
+    FastPath path = unit.program.fastPath();
+    this.exprs =
+        new ExprWriter(
+            unit,
+            names,
+            path != null && path.includes(function.id()) ? path.alignments() : Map.of());
   }
 
   void write(String qualifiers) {
@@ -81,7 +87,7 @@ final class FunctionWriter {
       block(block);
     } else if (statement instanceof Stmt.Switch choice) {
       choose(choice);
-    } else {
+    } else if (!(statement instanceof Stmt.Unroll)) {
       out.statement(statement.at(), simple(statement) + ";");
     }
   }
@@ -111,9 +117,7 @@ final class FunctionWriter {
     } else if (statement instanceof Stmt.Assign assign) {
       return names.get(assign.target()) + " = " + exprs.write(assign.value());
     } else if (statement instanceof Stmt.Store store) {
-      return exprs.write(new Expr.Load(store.array(), store.index()))
-          + " = "
-          + exprs.write(store.value());
+      return exprs.store(store);
     } else if (statement instanceof Stmt.Allocate allocate) {
       return allocate(allocate);
     } else if (statement instanceof Stmt.Clear clear) {
@@ -239,6 +243,10 @@ final class FunctionWriter {
             out.line("java::Watch " + watch + ";");
           }
           boolean simple = hasSimpleUpdate(loop);
+          Stmt.Unroll hint = loop.unroll();
+          if (hint != null) {
+            out.line("#pragma unroll" + (hint.passes() == 0 ? "" : " " + hint.passes()));
+          }
           out.open(loop.at(), loopHead(loop, start, simple));
           if (watched) {
             out.line(watch + ".poll(fault);");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cudakernel.processor.analysis.Facts;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
@@ -49,10 +50,20 @@ final class Unit {
         .forEach(code -> namer.reserveAllIn(code.template().replaceAll("(\\.|::)\\w+", "")));
     program
         .functions()
-        .forEach(function -> functions.put(function.id(), globalName(function.id(), "")));
+        .forEach(
+            function ->
+                functions.put(function.id(), globalName(function.id(), roleOf(function.id()))));
     natives.stream()
         .filter(NativeCode::isFunctionBody)
         .forEach(code -> nativeFunctions.put(code, globalName(code.id(), "")));
+  }
+
+  private String roleOf(MethodId function) {
+    FastPath path = program.fastPath();
+    if (path == null || !program.isRoot(function) || function.equals(program.kernel().id())) {
+      return "";
+    }
+    return function.equals(path.function()) ? "_proven" : "_lane";
   }
 
   private void survey(Function function, Set<NativeCode> natives) {

@@ -117,7 +117,8 @@ final class KernelTranslator {
     if (!findings.isEmpty() || !linked.complete()) {
       return Optional.empty();
     }
-    Program program = Optimizer.run(linked.program());
+    Program program =
+        Optimizer.run(linked.program(), Flags.isOn(environment, Flags.OPTIMIZE, true));
     Facts facts = Facts.of(program);
     if (!facts.faults().fit()) {
       String text =

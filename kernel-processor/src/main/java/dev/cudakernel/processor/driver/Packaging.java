@@ -34,7 +34,8 @@ final class Packaging {
       TranslatedKernel kernel,
       @Nullable String ptx,
       Map<Integer, byte[]> cubins,
-      @Nullable String rejection) {}
+      @Nullable String rejection,
+      @Nullable String report) {}
 
   private final ProcessingEnvironment environment;
   private final Reporter reporter;
@@ -51,12 +52,16 @@ final class Packaging {
       return;
     }
     Toolchain toolchain = Toolchain.choose(environment.getOptions(), reporter);
+    boolean report = Flags.isOn(environment, Flags.REPORT, false);
+    Flags.check(environment, reporter);
     ExecutorService threads =
         Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
     try {
       // javac's objects stay on this thread.
       kernels.stream()
-          .map(kernel -> CompletableFuture.supplyAsync(() -> compile(kernel, toolchain), threads))
+          .map(
+              kernel ->
+                  CompletableFuture.supplyAsync(() -> compile(kernel, toolchain, report), threads))
           .toList()
           .forEach(result -> write(result.join()));
     } finally {
@@ -64,22 +69,24 @@ final class Packaging {
     }
   }
 
-  private static Compiled compile(TranslatedKernel kernel, Toolchain toolchain) {
+  private static Compiled compile(TranslatedKernel kernel, Toolchain toolchain, boolean report) {
     Nvrtc nvrtc = toolchain.nvrtc();
     Map<Integer, byte[]> cubins = new TreeMap<>();
-    if (nvrtc == null) {
-      return new Compiled(kernel, null, cubins, null);
-    }
-    String name = kernel.files().source();
-    List<String> options = kernel.descriptor().build().options();
+    // Rooted, or else the line information would name the folder of this build.
+    String name = "/" + kernel.files().source();
+    KernelDescriptor.Build build = kernel.descriptor().build();
     try {
-      String ptx = nvrtc.toPtx(name, kernel.source(), kernel.descriptor().build().ptx(), options);
-      for (int architecture : toolchain.cubins()) {
-        cubins.put(architecture, nvrtc.toCubin(name, kernel.source(), architecture, options));
+      String ptx = null;
+      if (nvrtc != null) {
+        ptx = nvrtc.toPtx(name, kernel.source(), build.ptx(), build.options());
+        for (int architecture : toolchain.cubins()) {
+          cubins.put(
+              architecture, nvrtc.toCubin(name, kernel.source(), architecture, build.options()));
+        }
       }
-      return new Compiled(kernel, ptx, cubins, null);
+      return new Compiled(kernel, ptx, cubins, null, report ? Report.of(kernel, toolchain) : null);
     } catch (NvrtcException e) {
-      return new Compiled(kernel, null, Map.of(), String.valueOf(e.getMessage()));
+      return new Compiled(kernel, null, Map.of(), String.valueOf(e.getMessage()), null);
     }
   }
 
@@ -93,6 +100,9 @@ final class Packaging {
     }
     compiled.cubins.forEach(
         (architecture, cubin) -> files.write(method, kernel.files().cubin(architecture), cubin));
+    if (compiled.report != null) {
+      reporter.note(compiled.report);
+    }
     if (compiled.rejection == null) {
       accepted.add(compiled);
       return;

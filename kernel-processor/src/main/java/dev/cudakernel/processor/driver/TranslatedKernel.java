@@ -13,6 +13,7 @@ import dev.cudakernel.processor.analysis.SharedMemory;
 import dev.cudakernel.processor.cuda.CudaSource;
 import dev.cudakernel.processor.foreign.Prototype;
 import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.KernelOptions;
 import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.MethodId;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +36,15 @@ import org.jspecify.annotations.Nullable;
  * @param descriptor all but its cubins and the fingerprints of its inputs; its PTX is still to be
  *     made
  * @param inputs the resources that it was made from, with the methods that matter in each
+ * @param checksInLoops what the fast path has left, if there is one, and what the kernel has
  */
 record TranslatedKernel(
     KernelMethod method,
     KernelFiles files,
     String source,
     KernelDescriptor descriptor,
-    Map<String, List<String>> inputs) {
+    Map<String, List<String>> inputs,
+    List<List<String>> checksInLoops) {
   static TranslatedKernel ofJava(
       KernelMethod method,
       @Nullable Specialization record,
@@ -72,7 +76,16 @@ record TranslatedKernel(
                 Math.max(Toolchain.PTX_ARCHITECTURE, source.architecture()),
                 List.of()));
     return new TranslatedKernel(
-        method, method.files(record), source.text(), descriptor, Fingerprints.classFiles(members));
+        method,
+        method.files(record),
+        source.text(),
+        descriptor,
+        Fingerprints.classFiles(members),
+        Stream.concat(
+                Stream.ofNullable(program.fastPath()).map(FastPath::function),
+                Stream.of(program.kernel().id()))
+            .map(root -> Report.checksInLoops(program, root))
+            .toList());
   }
 
   private static Parameter describe(Variable parameter, Facts facts) {
@@ -112,8 +125,8 @@ record TranslatedKernel(
             List.of(),
             new Build(
                 options.fastMath()
-                    ? List.of("--std=c++17", "--use_fast_math")
-                    : List.of("--std=c++17"),
+                    ? List.of("--std=c++17", "-lineinfo", "--use_fast_math")
+                    : List.of("--std=c++17", "-lineinfo"),
                 Toolchain.PTX_ARCHITECTURE,
                 List.of()));
     Map<String, List<String>> inputs = new TreeMap<>();
@@ -123,7 +136,8 @@ record TranslatedKernel(
         method.files(null),
         text + Prototype.check(method.name(), parameters),
         descriptor,
-        inputs);
+        inputs,
+        List.of());
   }
 
   boolean isForeign() {

@@ -115,6 +115,6 @@ public final class Includes {
   }
 
   private static String line(int number, String path) {
-    return "#line " + number + " " + CText.quote(path) + "\n";
+    return "#line " + number + " " + CText.rooted(path) + "\n";
   }
 }

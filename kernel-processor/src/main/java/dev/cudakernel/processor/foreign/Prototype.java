@@ -27,7 +27,7 @@ public final class Prototype {
   /** The text to put after the kernel's source. */
   public static String check(String kernel, List<Variable> parameters) {
     StringBuilder text =
-        new StringBuilder("#line 1 \"the prototype check\"\n")
+        new StringBuilder("#line 1 \"/the prototype check\"\n")
             .append(Resources.text(Prototype.class, "prototype.cu"));
     text.append("using cudakernel_prototype = decltype(cudakernel::parameters(&")
         .append(kernel)
@@ -86,7 +86,7 @@ public final class Prototype {
     boolean onlyTheCheck =
         log.lines()
             .filter(line -> line.contains("): error"))
-            .allMatch(line -> line.startsWith("the prototype check"));
+            .allMatch(line -> line.startsWith("/the prototype check"));
     return onlyTheCheck && log.contains("the prototype check")
         ? Optional.of(
             log.contains("cudakernel::parameters(&")

@@ -6,7 +6,10 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.WhileLoopTree;
+import dev.cudakernel.Unroll;
+import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
@@ -17,13 +20,22 @@ import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers Java's four loops to the IR's one. */
 final class Loops {
+  private static final int MAX_UNROLLING = 1024;
+
   private final MethodLowering in;
+
+  /** The declarations in the heads of for loops. */
+  private final Set<Tree> counters = new HashSet<>();
 
   Loops(MethodLowering in) {
     this.in = in;
@@ -43,7 +55,7 @@ final class Loops {
         new Jumps.Target(Jumps.Kind.LOOP, label, names, null),
         () -> {
           if (tree instanceof WhileLoopTree loop) {
-            testFirst(at, label, loop.getCondition(), loop.getStatement(), List.of());
+            in.out.add(testFirst(at, label, loop.getCondition(), loop.getStatement(), List.of()));
           } else if (tree instanceof DoWhileLoopTree loop) {
             List<Stmt> body = in.statements.body(loop.getStatement());
             List<Stmt> test =
@@ -53,8 +65,13 @@ final class Loops {
             scoped(
                 at,
                 () -> {
-                  in.statements.lowerAll(loop.getInitializer());
-                  testFirst(at, label, loop.getCondition(), loop.getStatement(), loop.getUpdate());
+                  List<? extends StatementTree> start = loop.getInitializer();
+                  counters.addAll(start);
+                  in.statements.lowerAll(start);
+                  add(
+                      testFirst(
+                          at, label, loop.getCondition(), loop.getStatement(), loop.getUpdate()),
+                      start);
                 });
           } else {
             scoped(at, () -> forEach(at, label, (EnhancedForLoopTree) tree));
@@ -71,7 +88,7 @@ final class Loops {
         () -> condition == null ? Constant.TRUE : in.statements.condition(condition));
   }
 
-  private void testFirst(
+  private Stmt.Loop testFirst(
       Location at,
       Label label,
       @Nullable ExpressionTree condition,
@@ -81,11 +98,36 @@ final class Loops {
     List<Stmt> body = in.statements.body(bodyTree);
     List<Stmt> update = in.out.nested(() -> in.statements.lowerAll(updateTrees));
     if (test.statements().isEmpty()) {
-      in.out.add(new Stmt.Loop(at, label, test.value(), body, update));
-    } else {
-      List<Stmt> tested = exitUnless(label, at, test);
-      tested.addAll(body);
-      in.out.add(new Stmt.Loop(at, label, Constant.TRUE, tested, update));
+      return new Stmt.Loop(at, label, test.value(), body, update);
+    }
+    List<Stmt> tested = exitUnless(label, at, test);
+    tested.addAll(body);
+    return new Stmt.Loop(at, label, Constant.TRUE, tested, update);
+  }
+
+  /** Adds a loop, with the hint that one of its variables may have. */
+  private void add(Stmt.Loop loop, List<? extends StatementTree> variables) {
+    Optional<Unroll> hint =
+        variables.stream()
+            .filter(VariableTree.class::isInstance)
+            .map(tree -> hintOf((VariableTree) tree))
+            .filter(Objects::nonNull)
+            .findFirst();
+    in.out.add(hint.isEmpty() ? loop : loop.unrolled(hint.get().value()));
+  }
+
+  private @Nullable Unroll hintOf(VariableTree tree) {
+    return in.elementOf(tree).getAnnotation(Unroll.class);
+  }
+
+  void checkHint(VariableTree tree) {
+    Unroll hint = hintOf(tree);
+    if (hint != null && !counters.contains(tree)) {
+      throw in.refuse(tree, Problem.TUNING, "@Unroll belongs on the variable of a for loop");
+    }
+    if (hint != null && (hint.value() < 0 || hint.value() > MAX_UNROLLING)) {
+      throw in.refuse(
+          tree, Problem.TUNING, "@Unroll takes 0 to " + MAX_UNROLLING + ", not " + hint.value());
     }
   }
 
@@ -99,11 +141,16 @@ final class Loops {
   private void forEach(Location at, Label label, EnhancedForLoopTree tree) {
     // JLS 14.14.2: the array is evaluated once, even if the body assigns its variable.
     Expr array = in.out.snapshot(at, "array", in.expressions.array(tree.getExpression()));
+    counters.add(tree.getVariable());
     counted(
         at,
         label,
         new Expr.Length(array),
         index -> {
+          Unroll hint = hintOf(tree.getVariable());
+          if (hint != null) {
+            in.out.add(new Stmt.Unroll(at, hint.value()));
+          }
           Variable element = in.declare(tree.getVariable());
           in.out.add(
               new Stmt.Declare(

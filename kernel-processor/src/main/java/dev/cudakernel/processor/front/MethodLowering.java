@@ -161,7 +161,9 @@ final class MethodLowering {
 
   Variable declare(VariableTree tree) {
     Element element = elementOf(tree);
-    return scope.declare(element, typeOf(element.asType(), tree));
+    Variable variable = scope.declare(element, typeOf(element.asType(), tree));
+    attempt(() -> loops.checkHint(tree));
+    return variable;
   }
 
   void declareParameters(List<? extends VariableTree> trees) {

@@ -22,4 +22,9 @@ public final class CText {
     }
     return quoted.append('"').toString();
   }
+
+  /** A path for a line directive. NVRTC would put the build's own folder before a relative one. */
+  public static String rooted(String path) {
+    return quote("/" + path);
+  }
 }

@@ -111,6 +111,17 @@ public sealed interface Expr {
     }
   }
 
+  /**
+   * An integer operation that the optimiser has shown to need none of Java's care: it does not
+   * overflow, its count is in range, or its divisor is positive.
+   */
+  record Plain(Scalar type, BinaryOp op, Expr left, Expr right) implements Expr {
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Plain(type, op, change.apply(left), change.apply(right));
+    }
+  }
+
   /** Java's cast. A floating operand goes only to int, long, float or double. */
   record Convert(Scalar type, Expr operand) implements Expr {
     @Override

@@ -94,4 +94,12 @@ public final class Exprs {
     }
     return new Expr.Select(condition, ifTrue, ifFalse);
   }
+
+  /** The same value, in a form that equals the same expression from anywhere else. */
+  public static Expr placeless(Expr expr) {
+    Expr inner = expr.map(Exprs::placeless);
+    return inner instanceof Expr.Apply call
+        ? new Expr.Apply(new Location("", 0, 0), call.code(), call.arguments())
+        : inner;
+  }
 }

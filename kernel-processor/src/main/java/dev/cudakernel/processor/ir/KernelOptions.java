@@ -7,6 +7,13 @@ import java.util.List;
  *
  * @param indices how many index parameters it has; none for a grid kernel
  * @param blockDim three sizes, or none
+ * @param minBlocks 0 unless it is set
+ * @param maxRegisters 0 unless it is set
  */
 public record KernelOptions(
-    int indices, List<Integer> blockDim, boolean checked, boolean fastMath) {}
+    int indices,
+    List<Integer> blockDim,
+    boolean checked,
+    boolean fastMath,
+    int minBlocks,
+    int maxRegisters) {}

@@ -22,6 +22,14 @@ public final class Layout {
     return type instanceof Scalar scalar ? scalar.size() : 2 * POINTER_BYTES;
   }
 
+  public static long offset(StructType struct, int field) {
+    long end = 0;
+    for (StructType.Field earlier : struct.fields().subList(0, field)) {
+      end = roundUp(end, alignment(earlier.type())) + size(earlier.type());
+    }
+    return roundUp(end, alignment(struct.fields().get(field).type()));
+  }
+
   /** C has no empty arrays, and no limit of ours is near the cap. */
   private static long saturatedProduct(long size, int count) {
     return Math.min(Integer.MAX_VALUE, size * Math.max(1, count));

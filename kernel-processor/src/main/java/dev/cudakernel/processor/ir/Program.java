@@ -3,21 +3,40 @@ package dev.cudakernel.processor.ir;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel and all that it calls.
  *
- * @param functions each after all that it calls, so the kernel is last
+ * @param functions each after all that it calls. The kernel is last, after its fast path's copies
  * @param tables the elements of each {@link Expr.Table}, row after row
+ * @param origins for the places of inlined statements
  */
 public record Program(
-    KernelOptions options, List<Function> functions, Map<MethodId, List<Expr>> tables) {
+    KernelOptions options,
+    List<Function> functions,
+    Map<MethodId, List<Expr>> tables,
+    Map<Location, Origin> origins,
+    @Nullable FastPath fastPath) {
+  public Program(
+      KernelOptions options, List<Function> functions, Map<MethodId, List<Expr>> tables) {
+    this(options, functions, tables, Map.of(), null);
+  }
+
   public Program withFunctions(List<Function> changed) {
-    return new Program(options, changed, tables);
+    return new Program(options, changed, tables, origins, fastPath);
   }
 
   public Function kernel() {
     return functions.get(functions.size() - 1);
+  }
+
+  /** Whether an entry point calls this function: it is the kernel, or a copy of it. */
+  public boolean isRoot(MethodId function) {
+    return function.equals(kernel().id())
+        || (fastPath != null
+            && (function.equals(fastPath.function())
+                || (fastPath.lanes() != null && function.equals(fastPath.lanes().function()))));
   }
 
   /** The kernel's parameters that a launch supplies: all but the indices. */

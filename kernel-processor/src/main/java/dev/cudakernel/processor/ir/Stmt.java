@@ -1,8 +1,11 @@
 package dev.cudakernel.processor.ir;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An effect. A variable is in scope from its declaration to the end of that list of statements. */
@@ -59,6 +62,19 @@ public sealed interface Stmt {
       all.add(statement);
       statement.bodies().forEach(body -> flatten(body, all));
     }
+  }
+
+  static Set<Variable> assignedIn(List<Stmt> statements) {
+    Set<Variable> assigned = new HashSet<>();
+    flatten(statements).stream()
+        .filter(Assign.class::isInstance)
+        .forEach(assign -> assigned.add(assign.target()));
+    return assigned;
+  }
+
+  /** Whether it is a check of the language, which the source does not show. */
+  default boolean isCheck() {
+    return this instanceof CheckIndex || (this instanceof Fault fault && fault.implicit());
   }
 
   /** Whether the statements may change what an array holds, or let another thread's change show. */
@@ -189,6 +205,15 @@ public sealed interface Stmt {
     public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> body) {
       return new If(at, expr.apply(condition), body.apply(then), body.apply(otherwise));
     }
+
+    /** Whether it picks between two copies of one loop, of which the first has fewer checks. */
+    public boolean picksVersion() {
+      return then.size() == 1
+          && otherwise.size() == 1
+          && then.get(0) instanceof Loop fast
+          && otherwise.get(0) instanceof Loop slow
+          && fast.at().equals(slow.at());
+    }
   }
 
   /** While the condition holds: the body, then the update. A continue goes to the update. */
@@ -198,7 +223,27 @@ public sealed interface Stmt {
     public Stmt map(UnaryOperator<Expr> expr, UnaryOperator<List<Stmt>> nested) {
       return new Loop(at, label, expr.apply(condition), nested.apply(body), nested.apply(update));
     }
+
+    public @Nullable Unroll unroll() {
+      return !body.isEmpty() && body.get(0) instanceof Unroll hint ? hint : null;
+    }
+
+    public Loop unrolled(int passes) {
+      return new Loop(
+          at,
+          label,
+          condition,
+          Stream.concat(Stream.of(new Unroll(at, passes)), body.stream()).toList(),
+          update);
+    }
   }
+
+  /**
+   * A hint that stands first in a loop's body, and does nothing.
+   *
+   * @param passes how many become one; 0 for all
+   */
+  record Unroll(Location at, int passes) implements Stmt {}
 
   /** A scope that a break may leave. */
   record Block(Location at, Label label, List<Stmt> body) implements Stmt {

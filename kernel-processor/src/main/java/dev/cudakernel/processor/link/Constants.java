@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of static final fields, found by running their initialisers at compile time. */
 public final class Constants {
-  private static final KernelOptions PLAIN = new KernelOptions(0, List.of(), true, false);
+  private static final KernelOptions PLAIN = new KernelOptions(0, List.of(), true, false, 0, 0);
 
   /** A field's value, or the reason why it has none. Both are null after an error of javac's. */
   private record Known(@Nullable Expr value, @Nullable Finding reason, Set<MethodId> inputs) {}

@@ -160,7 +160,7 @@ final class Interpreter {
       // The condition of a JDK method's check is native code. The method itself is run next.
       boolean ofJdkMethod = fault.implicit() && fault.condition() instanceof Expr.Apply;
       require(ofJdkMethod || !holds(fault.condition(), frame), fault.thrown(), fault);
-    } else if (!(statement instanceof Stmt.Clear)) {
+    } else if (!(statement instanceof Stmt.Clear || statement instanceof Stmt.Unroll)) {
       throw new Stuck(statement.at() + " has an effect that only a kernel can have");
     }
     if (produced != null && statement.target() != null) {

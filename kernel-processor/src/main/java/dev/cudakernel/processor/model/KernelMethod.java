@@ -176,6 +176,12 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
         IntStream.range(0, sides.length == 0 ? 0 : 3)
             .mapToObj(i -> i < sides.length ? sides[i] : 1)
             .toList();
-    return new KernelOptions(indices(), blockDim, annotation.checked(), annotation.fastMath());
+    return new KernelOptions(
+        indices(),
+        blockDim,
+        annotation.checked(),
+        annotation.fastMath(),
+        annotation.minBlocks(),
+        annotation.maxRegisters());
   }
 }

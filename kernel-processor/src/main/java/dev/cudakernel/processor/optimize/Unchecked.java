@@ -16,8 +16,7 @@ final class Unchecked {
   }
 
   private static boolean isCheck(Stmt statement) {
-    return statement instanceof Stmt.CheckIndex
-        || (statement instanceof Stmt.Fault fault && fault.implicit())
+    return statement.isCheck()
         || (statement instanceof Stmt.If branch && branch.condition() instanceof Expr.AssertionsOn);
   }
 }

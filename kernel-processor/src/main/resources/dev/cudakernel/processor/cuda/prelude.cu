@@ -16,9 +16,12 @@ struct FaultSlot { int claimed; unsigned long long barrier; FaultReport* report;
 // Where a fault is reported. Sites are numbered as if every helper were inlined.
 struct Fault {
   FaultSlot* slot;
-  int site, originY, originZ;
+  int site, originX, originY, originZ;
   unsigned long long assertions;
-  __device__ Fault at(int call) const { return {slot, site + call, originY, originZ, assertions}; }
+  __device__ Fault at(int call) const { return {slot, site + call, originX, originY, originZ, assertions}; }
+  __device__ Fault forIndex(unsigned x) const {
+    return {slot, site, (int) (x - blockIdx.x * blockDim.x - threadIdx.x), originY, originZ, assertions};
+  }
 };
 
 //: leave
@@ -29,15 +32,15 @@ __device__ __forceinline__ void leave() {
 }
 
 //: raise Fault leave
-__device__ __noinline__ void report(FaultSlot* slot, int site, long long a, long long b, int y, int z) {
+__device__ __noinline__ void report(FaultSlot* slot, int site, long long a, long long b, int x, int y, int z) {
   if (*(volatile int*) &slot->claimed || atomicExch(&slot->claimed, 1)) return;
   *slot->report = {1, site, {a, b},
       {threadIdx.x, threadIdx.y, threadIdx.z}, {blockIdx.x, blockIdx.y, blockIdx.z},
-      {blockIdx.x * blockDim.x + threadIdx.x, y + blockIdx.y * blockDim.y + threadIdx.y,
+      {x + blockIdx.x * blockDim.x + threadIdx.x, y + blockIdx.y * blockDim.y + threadIdx.y,
        z + blockIdx.z * blockDim.z + threadIdx.z}};
 }
 __device__ __forceinline__ void raise(Fault fault, int site, long long a = 0, long long b = 0) {
-  report(fault.slot, fault.site + site, a, b, fault.originY, fault.originZ);
+  report(fault.slot, fault.site + site, a, b, fault.originX, fault.originY, fault.originZ);
   leave();
 }
 
@@ -125,10 +128,16 @@ __device__ inline double from_bits(long long a) { return __longlong_as_double(a)
 //: min bits from_bits
 // Unlike fmin, a NaN wins, and -0.0 is less than 0.0.
 template <class T> __device__ T min(T a, T b) { return a == b ? from_bits(bits(a) | bits(b)) : a < b || isnan(a) ? a : b; }
+#if __CUDA_ARCH__ >= 800
+__device__ inline float min(float a, float b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+#endif
 
 //: max bits from_bits
 // Unlike fmax, a NaN wins, and 0.0 is greater than -0.0.
 template <class T> __device__ T max(T a, T b) { return a == b ? from_bits(bits(a) & bits(b)) : a > b || isnan(a) ? a : b; }
+#if __CUDA_ARCH__ >= 800
+__device__ inline float max(float a, float b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+#endif
 
 //: round to_int to_long
 // Ties go up. Adding 0.5 first would round twice.
@@ -212,6 +221,46 @@ template <class T, int N> struct Row { T data[N > 0 ? N : 1]; };
 template <class T, int N> __device__ Array<T> view(const Row<T, N>& row) { return {(T*) row.data, N}; }
 
 //: view Row
+
+//: Aligned
+// __builtin_assume_aligned would do, but it makes the compiler forget __restrict__.
+template <int N, class T> struct alignas(N) Aligned { T value; };
+
+//: load Array Aligned
+template <int N, class T> __device__ T load(Array<T> array, int index) {
+  Aligned<N, T> whole = ((const Aligned<N, T>*) array.data)[index];
+  return whole.value;
+}
+
+//: store Array Aligned
+template <int N, class T> __device__ void store(Array<T> array, int index, T value) {
+  ((Aligned<N, T>*) array.data)[index] = {value};
+}
+
+//: Run Array
+// The elements of an array that a block reaches from "start" on, of which each thread has N.
+template <class T, int N> struct Run {
+  struct alignas(sizeof(T) * N) Wide { T data[N]; };
+  Array<T> array;
+  int start;
+  Wide values;
+  bool written[N];
+  __device__ bool fits() const {
+    return start >= 0 && start <= array.length - N * (int) blockDim.x && (unsigned long long) (array.data + start) % sizeof(Wide) == 0;
+  }
+  __device__ T* own() const { return array.data + start + N * threadIdx.x; }
+  __device__ void load() { values = *(const Wide*) own(); }
+  __device__ Array<T> element(int lane) { return {values.data + lane, 1}; }
+  __device__ Array<bool> flag(int lane) { return {written + lane, 1}; }
+  __device__ void store() const {
+    bool all = true;
+#pragma unroll
+    for (int lane = 0; lane < N; lane++) all &= written[lane];
+    if (all) *(Wide*) own() = values;
+#pragma unroll
+    for (int lane = 0; lane < N; lane++) if (!all && written[lane]) own()[lane] = values.data[lane];
+  }
+};
 
 //: clear Array
 template <class T> __device__ __forceinline__ void clear(Array<T> array) {

@@ -3,8 +3,6 @@ package dev.cudakernel.runtime.internal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.IntSupplier;
 
 /** What the runtime needs to know of virtual threads, on JDKs that have them. */
 public final class VirtualThreads {
@@ -27,13 +25,5 @@ public final class VirtualThreads {
     } catch (Throwable e) {
       throw new AssertionError("Thread.isVirtual throws nothing.", e);
     }
-  }
-
-  /** Makes a native call that may block for long, without keeping a carrier from other threads. */
-  public static int block(IntSupplier call) {
-    if (!isCurrent()) {
-      return call.getAsInt();
-    }
-    return CompletableFuture.supplyAsync(call::getAsInt, Background.THREADS).join();
   }
 }

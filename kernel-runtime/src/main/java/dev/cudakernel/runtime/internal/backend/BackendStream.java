@@ -25,6 +25,9 @@ public interface BackendStream extends Commands {
    */
   Signal signal(boolean timed, boolean blocking);
 
+  /** Like an untimed {@link #signal}, in place of one that nobody uses any more. */
+  Signal signalAgain(Signal spent);
+
   void waitFor(Signal signal);
 
   /** Starts a graph whose launches have this stream's attributes. The stream is not affected. */

@@ -51,6 +51,15 @@ public final class Failure {
     return seen;
   }
 
+  public void markSeen() {
+    seen = true;
+  }
+
+  /** The exception, for one who only passes it on. */
+  public RuntimeException describe() {
+    return exception.apply("");
+  }
+
   /** A new exception each time, so that each has its caller's stack and can suppress another. */
   public RuntimeException toException() {
     seen = true;

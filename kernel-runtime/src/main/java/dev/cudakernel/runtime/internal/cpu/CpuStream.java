@@ -84,6 +84,11 @@ final class CpuStream extends CpuCommands implements BackendStream {
   }
 
   @Override
+  public Signal signalAgain(Signal spent) {
+    return signal(false, false);
+  }
+
+  @Override
   public void waitFor(Signal signal) {
     runOnHost(signal::await);
   }

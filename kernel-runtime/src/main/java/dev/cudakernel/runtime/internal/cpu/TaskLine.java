@@ -10,7 +10,7 @@ final class TaskLine {
   private final Queue<Runnable> tasks = new ArrayDeque<>();
   private boolean running;
 
-  /** Tasks that were added and have not ended. Signals do not count. */
+  /** Tasks that were added and have not ended. */
   private int unfinished;
 
   synchronized void add(Runnable task) {
@@ -26,11 +26,19 @@ final class TaskLine {
 
   synchronized CpuSignal signal() {
     CpuSignal signal = new CpuSignal();
-    if (running) {
-      start(signal::fire);
-    } else {
+    if (unfinished == 0) {
       signal.fire();
+      return signal;
     }
+    // As one step, so that nobody sees the one done without the other.
+    start(
+        () -> {
+          synchronized (this) {
+            unfinished--;
+            signal.fire();
+          }
+        });
+    unfinished++;
     return signal;
   }
 

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.StreamFlag;
+import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.VirtualThreads;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
@@ -52,9 +54,13 @@ final class Context {
     return code == CUresult.CUDA_SUCCESS ? Status.of(call) : code;
   }
 
-  /** For a call that waits for the GPU. */
+  /** For a call that waits for the GPU, during which a virtual thread must not keep its carrier. */
   void await(String name, IntSupplier call) {
-    check(name, VirtualThreads.block(() -> status(call)));
+    check(
+        name,
+        VirtualThreads.isCurrent()
+            ? CompletableFuture.supplyAsync(() -> status(call), Background.THREADS).join()
+            : status(call));
   }
 
   /** For a query: whether the work is done. */

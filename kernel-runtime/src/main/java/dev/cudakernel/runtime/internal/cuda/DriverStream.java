@@ -103,6 +103,15 @@ final class DriverStream extends DriverCommands implements BackendStream {
   }
 
   @Override
+  public Signal signalAgain(Signal spent) {
+    if (policy == SynchronizationPolicy.AUTO && ((Events.Taken) spent).isOrdinary()) {
+      return ((Events.Taken) spent).recordOn(stream);
+    }
+    spent.release();
+    return signal(false, false);
+  }
+
+  @Override
   public void waitFor(Signal signal) {
     gpu.events.enqueueWait(stream, signal);
   }

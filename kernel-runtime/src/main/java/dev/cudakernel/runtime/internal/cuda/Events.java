@@ -5,10 +5,12 @@ import dev.cudakernel.runtime.internal.backend.Signal;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /** The driver's events, as signals. They are reused, and never destroyed. */
 final class Events {
@@ -47,13 +49,27 @@ final class Events {
     private final int flags;
     private boolean yields;
 
+    // Made once, since the launch path records and asks about events, and must allocate nothing.
+    private final IntSupplier query;
+    private final IntSupplier synchronize;
+    private final IntSupplier record;
+    private Handles.@Nullable Stream stream;
+
     private Taken(Handles.Event event, int flags) {
       this.event = event;
       this.flags = flags;
+      this.query = () -> JCudaDriver.cuEventQuery(event);
+      this.synchronize = () -> JCudaDriver.cuEventSynchronize(event);
+      this.record = () -> JCudaDriver.cuEventRecord(event, stream);
     }
 
-    Taken recordOn(Handles.Stream stream) {
-      context.call("cuEventRecord", () -> JCudaDriver.cuEventRecord(event, stream));
+    boolean isOrdinary() {
+      return flags == CUevent_flags.CU_EVENT_DISABLE_TIMING && !yields;
+    }
+
+    Taken recordOn(Handles.Stream target) {
+      stream = target;
+      context.call("cuEventRecord", record);
       return this;
     }
 
@@ -66,7 +82,7 @@ final class Events {
 
     @Override
     public boolean hasFired() {
-      return context.isReady("cuEventQuery", () -> JCudaDriver.cuEventQuery(event));
+      return context.isReady("cuEventQuery", query);
     }
 
     @Override
@@ -76,7 +92,7 @@ final class Events {
         Thread.yield();
       }
       if (!VirtualThreads.isCurrent() || !hasFired()) {
-        context.await("cuEventSynchronize", () -> JCudaDriver.cuEventSynchronize(event));
+        context.await("cuEventSynchronize", synchronize);
       }
     }
 

@@ -27,8 +27,8 @@ final class FaultSlots {
   FaultSlots(Context context, Allocator allocator) {
     this.context = context;
     this.serviceStream = allocator.stream;
-    this.slots = allocator.allocate(SLOTS * SLOT_BYTES).value();
     this.reports = new FaultReports(allocator);
+    this.slots = allocator.allocate(SLOTS * SLOT_BYTES).value();
     // The reports' memory first serves to upload the slots.
     for (int slot = 0; slot < SLOTS; slot++) {
       reports.bytes.putLong(slot * SLOT_BYTES + REPORT_POINTER, reports.address(slot));

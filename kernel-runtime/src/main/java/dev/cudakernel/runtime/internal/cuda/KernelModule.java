@@ -21,18 +21,18 @@ import jcuda.driver.JCudaDriver;
 /** A kernel's module on one GPU, with its entry variants. */
 final class KernelModule implements LoadedKernel {
   private final Context context;
-  private final Handles.Function unaliased;
+  private final List<Handles.Function> functions;
   private final Handles.Function general;
   private final int maxBlockThreads;
   private final int staticSharedBytes;
 
   KernelModule(Context context, CUmodule module, List<String> symbols, DeviceProperties device) {
     this.context = context;
-    List<Handles.Function> functions =
+    this.functions =
         symbols.stream()
             .map(symbol -> function(context, module, symbol, device.maxSharedBytes()))
             .toList();
-    this.unaliased = functions.get(0);
+
     this.general = functions.get(functions.size() - 1);
     this.staticSharedBytes = attribute(context, general, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     this.maxBlockThreads =
@@ -96,8 +96,8 @@ final class KernelModule implements LoadedKernel {
     return value[0];
   }
 
-  long entry(boolean aliased) {
-    return (aliased ? general : unaliased).value();
+  long entry(int number) {
+    return functions.get(number).value();
   }
 
   @Override
@@ -117,21 +117,22 @@ final class KernelModule implements LoadedKernel {
 
   @Override
   public int registers() {
-    return attribute(context, unaliased, CU_FUNC_ATTRIBUTE_NUM_REGS);
+    return attribute(context, functions.get(0), CU_FUNC_ATTRIBUTE_NUM_REGS);
   }
 
   @Override
   public int maxResidentBlocks(int blockThreads, int dynamicSharedBytes) {
     int each =
-        Math.min(
-            occupancy(unaliased, blockThreads, dynamicSharedBytes),
-            occupancy(general, blockThreads, dynamicSharedBytes));
+        functions.stream()
+            .mapToInt(function -> occupancy(function, blockThreads, dynamicSharedBytes))
+            .min()
+            .orElseThrow();
     return each * context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   }
 
   @Override
   public int occupancy(int blockThreads, int dynamicSharedBytes) {
-    return occupancy(unaliased, blockThreads, dynamicSharedBytes);
+    return occupancy(functions.get(0), blockThreads, dynamicSharedBytes);
   }
 
   private int occupancy(Handles.Function function, int blockThreads, int dynamicSharedBytes) {

@@ -50,11 +50,13 @@ final class LaunchBuffer {
   private static final int INDEX_BLOCK_WIDTH = 64;
 
   private final Context context;
+  private final EntryChoice choice = new EntryChoice();
   private final Memory memory = new Memory(VALUES + VALUE_BYTES);
   private final long address = Pointer.nativeValue(memory);
   private final ByteBuffer bytes =
       memory.getByteBuffer(0, memory.size()).order(ByteOrder.nativeOrder());
   private List<LaunchAttribute> attributes = List.of();
+  private int entry;
   private int count;
   private int nextValue;
 
@@ -69,6 +71,7 @@ final class LaunchBuffer {
   void launch(Launch launch, long faultSlot) {
     bytes.putInt(SHARED_BYTES, launch.dynamicSharedBytes());
     putAttributes(launch.attributes());
+    entry = choice.of(launch);
     if (launch.code().descriptor().indices() > 0) {
       launchOverRange(launch, faultSlot);
       return;
@@ -104,16 +107,17 @@ final class LaunchBuffer {
     int indices = launch.code().descriptor().indices();
     Dim3 range = launch.size();
     long threads = KernelDescriptor.INDEX_BLOCK_THREADS;
-    long narrow = side(range.x(), INDEX_BLOCK_WIDTH);
+    long across = blocks(range.x(), launch.code().descriptor().entries().get(entry).lanes());
+    long narrow = side(across, INDEX_BLOCK_WIDTH);
     long height = side(range.y(), threads / narrow);
     long depth = side(range.z(), Math.min(MAX_BLOCK_DEPTH, threads / narrow / height));
-    long width = indices == 1 ? threads : side(range.x(), threads / height / depth);
+    long width = indices == 1 ? threads : side(across, threads / height / depth);
     putSize(BLOCK, width, height, depth);
     for (long z = 0; z < range.z(); z += depth * MAX_GRID_HEIGHT) {
       for (long y = 0; y < range.y(); y += height * MAX_GRID_HEIGHT) {
         putSize(
             GRID,
-            blocks(range.x(), width),
+            blocks(across, width),
             Math.min(MAX_GRID_HEIGHT, blocks(range.y() - y, height)),
             Math.min(MAX_GRID_HEIGHT, blocks(range.z() - z, depth)));
         begin(launch, faultSlot);
@@ -184,7 +188,7 @@ final class LaunchBuffer {
         add(launch.bits(i));
       }
     }
-    long function = ((KernelModule) launch.kernel()).entry(launch.isAliased());
+    long function = ((KernelModule) launch.kernel()).entry(entry);
     context.makeCurrent();
     context.check(
         "cuLaunchKernelEx",

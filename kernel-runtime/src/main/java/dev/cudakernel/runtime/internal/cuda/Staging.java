@@ -1,27 +1,47 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.memory.HostMemory;
 import dev.cudakernel.runtime.internal.memory.Region;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves heap arrays through pinned buffers, because the collector may move an array while the
- * driver reads it. Each copy uses two, so that Java fills one while the GPU empties the other.
+ * driver reads it. One core fills them far slower than the bus empties them, so a large copy takes
+ * several threads. Each has two buffers, so that it works on one while the GPU has the other.
  */
 final class Staging {
   private static final int BUFFER_BYTES = 4 << 20;
-  private static final int MAX_COPIES = 16;
+
+  /** For all copies together. */
+  private static final int MAX_PAIRS = 16;
+
+  private static final int MAX_THREADS = Math.min(12, Runtime.getRuntime().availableProcessors());
+
+  /** With less, a thread would not earn its start. */
+  private static final int MIN_CHUNKS_PER_THREAD = 2;
+
+  /**
+   * Pinning takes about a millisecond for each few megabytes, which a small first copy should not
+   * pay.
+   */
+  private static final int SMALL_BUFFER_BYTES = 64 << 10;
 
   private final Context context;
   private final Allocator allocator;
   private final Events events;
-  private final Semaphore permits = new Semaphore(MAX_COPIES);
-  private final Queue<PinnedBlock> spare = new ConcurrentLinkedQueue<>();
+  private final Semaphore permits = new Semaphore(MAX_PAIRS);
+  private final Queue<PinnedBlock> spareSmall = new ConcurrentLinkedQueue<>();
+  private final Queue<PinnedBlock> spareLarge = new ConcurrentLinkedQueue<>();
 
   Staging(Context context, Allocator allocator, Events events) {
     this.context = context;
@@ -31,91 +51,128 @@ final class Staging {
 
   /** Copies between the heap and the device, in either direction, and waits for that. */
   void copy(Region from, Region to, Handles.Stream stream) {
+    Transfer transfer = new Transfer(from, to, stream);
+    List<CompletableFuture<?>> helpers = new ArrayList<>();
     permits.acquireUninterruptibly();
-    PinnedBlock buffers = spare.poll();
     try {
-      if (buffers == null) {
-        buffers = allocator.allocatePinned(2L * BUFFER_BYTES);
+      while (helpers.size() + 1 < Math.min(MAX_THREADS, transfer.chunks / MIN_CHUNKS_PER_THREAD)
+          && permits.tryAcquire()) {
+        helpers.add(CompletableFuture.runAsync(transfer, Background.THREADS));
       }
-      Transfer transfer = new Transfer(from, to, buffers, stream);
-      try {
-        transfer.run();
-      } finally {
-        transfer.await(0);
-        transfer.await(1);
-      }
+      transfer.run();
     } finally {
-      if (buffers != null) {
-        spare.add(buffers);
-      }
-      permits.release();
+      helpers.forEach(CompletableFuture::join);
+      permits.release(helpers.size() + 1);
     }
+    transfer.throwFailure();
   }
 
-  private final class Transfer {
+  private final class Transfer implements Runnable {
     private final Region from;
     private final Region to;
-    private final PinnedBlock buffers;
     private final Handles.Stream stream;
-    private final @Nullable Signal[] inFlight = new Signal[2];
+    private final int bufferBytes;
 
     /** Whole elements, so that none is split between two chunks. */
     private final int chunkBytes;
 
-    Transfer(Region from, Region to, PinnedBlock buffers, Handles.Stream stream) {
+    private final long chunks;
+    private final AtomicLong next = new AtomicLong();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    Transfer(Region from, Region to, Handles.Stream stream) {
       this.from = from;
       this.to = to;
-      this.buffers = buffers;
       this.stream = stream;
-      this.chunkBytes = BUFFER_BYTES - BUFFER_BYTES % from.type().size();
+      this.bufferBytes = from.bytes() <= SMALL_BUFFER_BYTES ? SMALL_BUFFER_BYTES : BUFFER_BYTES;
+      this.chunkBytes = bufferBytes - bufferBytes % from.type().size();
+      this.chunks = (from.bytes() + chunkBytes - 1) / chunkBytes;
     }
 
-    void run() {
-      long chunks = (from.bytes() + chunkBytes - 1) / chunkBytes;
-      if (from.memory() instanceof HostMemory heap) {
-        for (long chunk = 0; chunk < chunks; chunk++) {
-          await(chunk);
-          heap.read(from.offset() + chunk * chunkBytes, buffer(chunk));
-          start(chunk, address(chunk), to.start() + chunk * chunkBytes);
+    /** Takes chunks until none is left. It throws nothing. */
+    @Override
+    public void run() {
+      Queue<PinnedBlock> spare = bufferBytes == BUFFER_BYTES ? spareLarge : spareSmall;
+      PinnedBlock pair = spare.poll();
+      try {
+        pair = pair != null ? pair : allocator.allocatePinned(2L * bufferBytes);
+        Buffer first = new Buffer(pair, 0);
+        Buffer second = new Buffer(pair, bufferBytes);
+        try {
+          for (Buffer buffer = first; buffer.start(); ) {
+            buffer = buffer == first ? second : first;
+            buffer.finish();
+          }
+          first.finish();
+          second.finish();
+        } finally {
+          first.await();
+          second.await();
         }
-        return;
-      }
-      start(0, from.start(), address(0));
-      for (long chunk = 0; chunk < chunks; chunk++) {
-        long next = chunk + 1;
-        if (next < chunks) {
-          start(next, from.start() + next * chunkBytes, address(next));
+      } catch (RuntimeException | Error e) {
+        failure.compareAndSet(null, e);
+      } finally {
+        if (pair != null) {
+          spare.add(pair);
         }
-        await(chunk);
-        ((HostMemory) to.memory()).write(to.offset() + chunk * chunkBytes, buffer(chunk));
       }
     }
 
-    private void start(long chunk, long source, long target) {
-      context.copy(source, target, bytes(chunk), stream);
-      inFlight[(int) (chunk % 2)] = events.take(false, false).recordOn(stream);
-    }
-
-    /** Waits until the GPU is done with the buffer that this chunk uses. */
-    void await(long chunk) {
-      Signal signal = inFlight[(int) (chunk % 2)];
-      inFlight[(int) (chunk % 2)] = null;
-      if (signal != null) {
-        signal.await();
-        signal.release();
+    void throwFailure() {
+      if (failure.get() instanceof RuntimeException e) {
+        throw e;
+      }
+      if (failure.get() instanceof Error e) {
+        throw e;
       }
     }
 
-    private int bytes(long chunk) {
-      return (int) Math.min(chunkBytes, from.bytes() - chunk * chunkBytes);
-    }
+    private final class Buffer {
+      private final PinnedBlock block;
+      private final int offset;
+      private long done;
+      private int bytes;
+      private @Nullable Signal inFlight;
 
-    private long address(long chunk) {
-      return buffers.address() + chunk % 2 * BUFFER_BYTES;
-    }
+      Buffer(PinnedBlock block, int offset) {
+        this.block = block;
+        this.offset = offset;
+      }
 
-    private ByteBuffer buffer(long chunk) {
-      return buffers.borrow(chunk % 2 * BUFFER_BYTES, bytes(chunk));
+      /** Hands the next chunk to the GPU. False if there is none. */
+      boolean start() {
+        long chunk = next.getAndIncrement();
+        if (chunk >= chunks || failure.get() != null) {
+          return false;
+        }
+        done = chunk * chunkBytes;
+        bytes = (int) Math.min(chunkBytes, from.bytes() - done);
+        if (from.memory() instanceof HostMemory heap) {
+          heap.read(from.offset() + done, block.borrow(offset, bytes));
+          context.copy(block.address() + offset, to.start() + done, bytes, stream);
+        } else {
+          context.copy(from.start() + done, block.address() + offset, bytes, stream);
+        }
+        inFlight = events.take(false, false).recordOn(stream);
+        return true;
+      }
+
+      /** Completes its chunk, if it has one. */
+      void finish() {
+        if (await() && to.memory() instanceof HostMemory heap) {
+          heap.write(to.offset() + done, block.borrow(offset, bytes));
+        }
+      }
+
+      boolean await() {
+        Signal signal = inFlight;
+        inFlight = null;
+        if (signal != null) {
+          signal.await();
+          signal.release();
+        }
+        return signal != null;
+      }
     }
   }
 }

@@ -146,6 +146,10 @@ public final class Allocation {
     }
   }
 
+  boolean isBeingWritten(Region region) {
+    return !inFlight(stamp -> stamp.conflictsWith(region, false)).isEmpty();
+  }
+
   List<Point> inFlight() {
     return inFlight(stamp -> !stamp.queue.isRetired(stamp.sequence));
   }

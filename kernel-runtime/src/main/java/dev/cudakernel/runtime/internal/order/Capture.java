@@ -6,7 +6,9 @@ import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.memory.Region;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +39,8 @@ public final class Capture {
   /** What host functions threw, by the number of the replay. */
   private final Map<Long, Failure> hostFailures = new ConcurrentHashMap<>();
 
+  private final List<Runnable> hostFunctions = new ArrayList<>();
+
   private Capture(WorkQueue queue) {
     this.queue = queue;
     this.recording = queue.ask(BackendStream::record);
@@ -54,7 +58,11 @@ public final class Capture {
     try {
       capture.record(body);
       return new Graph(
-          queue.device(), capture.recording.finish(), capture.uses, capture.hostFailures, release);
+          queue.device(),
+          capture.recording.finish(),
+          capture.uses,
+          new Graph.HostCode(capture.hostFunctions, capture.hostFailures),
+          release);
     } catch (RuntimeException | Error e) {
       release.run();
       throw e;
@@ -128,8 +136,7 @@ public final class Capture {
     List<Region> fresh =
         overwritten.computeIfAbsent(view.allocation(), allocation -> new ArrayList<>());
     // What the graph has overwritten is no input of it, and counts as written already.
-    if (fresh.stream()
-        .anyMatch(old -> old.offset() <= region.offset() && old.end() >= region.end())) {
+    if (covers(fresh, region)) {
       return;
     }
     if (requireNonNull(held.get(view.allocation())).add(new Use(region, access))) {
@@ -137,7 +144,16 @@ public final class Capture {
     }
     if (access == Access.OVERWRITE) {
       fresh.add(region);
+      fresh.sort(Comparator.comparingLong(Region::offset));
     }
+  }
+
+  private static boolean covers(List<Region> sorted, Region region) {
+    long reached = region.offset();
+    for (Region part : sorted) {
+      reached = part.offset() <= reached ? Math.max(reached, part.end()) : reached;
+    }
+    return !sorted.isEmpty() && reached >= region.end();
   }
 
   void runOnHost(Runnable body) {
@@ -152,6 +168,9 @@ public final class Capture {
             failures.putIfAbsent(replay, failure);
           }
         };
-    add(Uses.NONE, (target, slot) -> target.runOnHost(task));
+    hostFunctions.add(task);
+    // The back end is reachable from the cleaner, and a function may well refer to its own graph.
+    WeakReference<Runnable> weak = new WeakReference<>(task);
+    add(Uses.NONE, (target, slot) -> target.runOnHost(() -> requireNonNull(weak.get()).run()));
   }
 }

@@ -67,13 +67,18 @@ public final class DeviceContext {
   }
 
   public WorkQueue createLegacyQueue() {
-    WorkQueue queue = new WorkQueue(this, "the legacy stream", usable().legacyStream());
+    WorkQueue queue =
+        new WorkQueue(this, "the legacy stream", WorkQueue.Kind.LEGACY, usable().legacyStream());
     queue.share();
     return queue;
   }
 
   private WorkQueue queue(String name, StreamFlag flag, int priority) {
-    return new WorkQueue(this, name, usable().createStream(flag, priority));
+    return new WorkQueue(
+        this,
+        name,
+        flag == StreamFlag.DEFAULT ? WorkQueue.Kind.BLOCKING : WorkQueue.Kind.NON_BLOCKING,
+        usable().createStream(flag, priority));
   }
 
   public Pool defaultPool() {
@@ -86,10 +91,10 @@ public final class DeviceContext {
     return pool;
   }
 
-  /** Frees the closed slices whose work is done, so that figures about memory are current. */
+  /** Lets go of the slices whose work is done, so that figures about memory are current. */
   public void freeFinished() {
     requireUsable();
-    reclaimer.freeFinished();
+    reclaimer.openQueues.forEach(WorkQueue::retireFinished);
   }
 
   public LoadedKernel load(KernelCode code) {

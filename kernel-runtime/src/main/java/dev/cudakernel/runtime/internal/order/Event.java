@@ -70,8 +70,10 @@ public final class Event {
       device.requireUsable();
       trigger =
           new Marker(
-              new Point(device.defaultQueue(), 0),
-              device.backend().createTrigger(flags.contains(EventFlag.BLOCKING_SYNC)));
+              device.defaultQueue(),
+              0,
+              device.backend().createTrigger(flags.contains(EventFlag.BLOCKING_SYNC)),
+              null);
     }
     return trigger.retain();
   }

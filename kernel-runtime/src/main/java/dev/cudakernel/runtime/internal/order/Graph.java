@@ -1,6 +1,5 @@
 package dev.cudakernel.runtime.internal.order;
 
-import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.BackendGraph;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Commands;
@@ -8,6 +7,7 @@ import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +17,21 @@ import org.jspecify.annotations.Nullable;
  * rules for memory keep replays apart, and free the graph after the last.
  */
 public final class Graph {
+  /**
+   * The host functions, which only the graph and its replays keep reachable.
+   *
+   * @param failures what they threw, by the number of the replay
+   */
+  record HostCode(List<Runnable> functions, Map<Long, Failure> failures) {}
+
   private final DeviceContext device;
   private final BackendGraph recorded;
   private final View<?> self;
-  private final Uses uses;
-  private final Map<Long, Failure> hostFailures;
+  private final HostCode hostCode;
+
+  /** Null once it is closed, so that its slices can be collected. */
+  private volatile @Nullable Uses uses;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Deque<Point> inFlight = new ArrayDeque<>();
   private long replays;
@@ -30,11 +40,11 @@ public final class Graph {
       DeviceContext device,
       BackendGraph recorded,
       Uses uses,
-      Map<Long, Failure> hostFailures,
+      HostCode hostCode,
       Runnable releaseSlices) {
     this.device = device;
     this.recorded = recorded;
-    this.hostFailures = hostFailures;
+    this.hostCode = hostCode;
     this.self = View.standingFor(device, new Parts(recorded, releaseSlices));
     this.uses = uses.add(self, Access.WRITE);
   }
@@ -58,19 +68,23 @@ public final class Graph {
       throw new IllegalArgumentException(
           "A graph of " + device + " cannot run on " + queue + ". Capture it on that device.");
     }
+    Uses claimed = uses;
+    if (claimed == null || !self.allocation().tryHold()) {
+      throw closed();
+    }
     lock.lock();
     try {
-      requireOpen();
       if (inFlight.size() == BackendStream.SLOTS) {
         inFlight.getFirst().await();
       }
       while (!inFlight.isEmpty() && inFlight.getFirst().isRetired()) {
         inFlight.removeFirst();
       }
-      inFlight.addLast(queue.submitNow(uses, new Replay(queue, replays)));
+      inFlight.addLast(queue.submitNow(claimed, new Replay(queue, replays)));
       replays++;
     } finally {
       lock.unlock();
+      self.allocation().letGo();
     }
   }
 
@@ -90,33 +104,23 @@ public final class Graph {
 
     @Override
     public @Nullable Failure hostFailure() {
-      return hostFailures.remove(number);
+      return hostCode.failures.remove(number);
     }
   }
 
   public long handle() {
-    requireOpen();
+    if (uses == null) {
+      throw closed();
+    }
     return recorded.handle();
   }
 
-  private void requireOpen() {
-    if (self.allocation().isClosed()) {
-      throw new IllegalStateException("This graph is closed.");
-    }
+  private static IllegalStateException closed() {
+    return new IllegalStateException("This graph is closed.");
   }
 
   public void close() {
-    if (HostTask.isInside()) {
-      // The lock's holder may be waiting for this host function.
-      Background.THREADS.execute(this::close);
-      return;
-    }
-    lock.lock();
-    try {
-      self.allocation().close();
-      uses.clear();
-    } finally {
-      lock.unlock();
-    }
+    uses = null;
+    self.allocation().close();
   }
 }

@@ -47,6 +47,9 @@ final class HostTask implements Work.Blocking {
       return null;
     } catch (Throwable e) {
       return Failure.ofHostCode(subject, e);
+    } finally {
+      // The thread goes on to run other code.
+      var unused = Thread.interrupted();
     }
   }
 

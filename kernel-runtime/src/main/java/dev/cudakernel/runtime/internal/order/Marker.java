@@ -7,13 +7,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A point that the host and other streams can wait for. Each holder closes it once. */
 public final class Marker implements AutoCloseable {
-  final Point point;
-  final Signal signal;
+  final WorkQueue queue;
+  long sequence;
+  Signal signal;
+
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  Marker(Point point, Signal signal) {
-    this.point = point;
+  /** Takes it back for reuse, or null if its signal is to be released. */
+  private final @Nullable Markers owner;
+
+  Marker(WorkQueue queue, long sequence, Signal signal, @Nullable Markers owner) {
+    this.queue = queue;
+    this.sequence = sequence;
     this.signal = signal;
+    this.owner = owner;
   }
 
   public Marker retain() {
@@ -25,13 +32,13 @@ public final class Marker implements AutoCloseable {
   public void synchronize() {
     Capture.refuse("A wait");
     await();
-    point.queue().throwFailureThrough(point.sequence());
+    queue.throwFailureThrough(sequence);
   }
 
   void await() {
     HostTask.requireOutside();
     signal.await();
-    point.queue().retireThrough(point.sequence());
+    queue.retireThrough(sequence);
   }
 
   /** Returns the error of a device that is lost. */
@@ -49,7 +56,7 @@ public final class Marker implements AutoCloseable {
   public boolean isReached() {
     boolean fired = signal.hasFired();
     if (fired) {
-      point.queue().retireThrough(point.sequence());
+      queue.retireThrough(sequence);
     }
     return fired;
   }
@@ -64,7 +71,7 @@ public final class Marker implements AutoCloseable {
 
   @Override
   public void close() {
-    if (holders.decrementAndGet() == 0) {
+    if (holders.decrementAndGet() == 0 && (owner == null || !owner.takeBack(this))) {
       signal.release();
     }
   }

@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Frees what closed and dropped slices still take up, before an allocation is given up. */
 final class Reclaimer {
-  /** How long the cleaner's thread gets after a collection, in doubling steps. */
-  private static final long LONGEST_PAUSE_MILLIS = 128;
+  private static final Duration PAUSE = Duration.ofMillis(5);
+  private static final Duration WAIT_FOR_CLEANER = Duration.ofMillis(250);
+
+  /** Bounded, because that work may be waiting for the very thread that allocates. */
+  private static final Duration WAIT_FOR_WORK = Duration.ofSeconds(10);
 
   /** Allocations that are closed, and wait for their work before they are freed. */
   final Set<Allocation> closing = ConcurrentHashMap.newKeySet();
@@ -33,18 +36,17 @@ final class Reclaimer {
     if (made != null || bytes > backend.properties().totalMemory()) {
       return made != null ? made : allocator.get();
     }
-    closingWork().forEach(Point::await);
-    made = attempt(allocator);
-    if (made != null) {
-      return made;
-    }
     // A queue keeps dropped slices reachable until it has seen their work end.
     openQueues.forEach(WorkQueue::retireFinished);
     System.gc();
-    for (long pause = 1; made == null && pause <= LONGEST_PAUSE_MILLIS; pause *= 2) {
-      LockSupport.parkNanos(Duration.ofMillis(pause).toNanos());
+    long start = System.nanoTime();
+    do {
+      LockSupport.parkNanos(PAUSE.toNanos());
+      freeFinished();
       made = attempt(allocator);
-    }
+    } while (made == null
+        && System.nanoTime() - start
+            < (closingWork().findAny().isPresent() ? WAIT_FOR_WORK : WAIT_FOR_CLEANER).toNanos());
     return made != null ? made : allocator.get();
   }
 
@@ -60,7 +62,7 @@ final class Reclaimer {
   }
 
   /** Frees the closed allocations whose work is done by now. */
-  void freeFinished() {
+  private void freeFinished() {
     if (!closing.isEmpty()) {
       closingWork().map(Point::queue).distinct().forEach(WorkQueue::retireFinished);
     }

@@ -2,7 +2,6 @@ package dev.cudakernel.runtime.internal.order;
 
 import dev.cudakernel.runtime.WaitFlag;
 import dev.cudakernel.runtime.internal.Background;
-import dev.cudakernel.runtime.internal.backend.Failure;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -79,8 +78,8 @@ public final class StreamWork {
   public static void addCallback(WorkQueue queue, Consumer<@Nullable RuntimeException> callback) {
     queue.observe(
         (sequence, lost) -> {
-          Failure fault = queue.failures.firstThrough(sequence);
-          RuntimeException status = lost != null || fault == null ? lost : fault.toException();
+          RuntimeException status =
+              lost != null ? lost : UnreportedFailures.describe(queue.failures.through(sequence));
           queue.failures.add(
               sequence, HostTask.attempt("A stream callback", () -> callback.accept(status)));
         });
@@ -90,15 +89,18 @@ public final class StreamWork {
     CompletableFuture<Void> future = new CompletableFuture<>();
     queue.observe(
         (sequence, lost) -> {
-          Failure fault = queue.failures.takeFirstThrough(sequence);
-          RuntimeException status = lost != null || fault == null ? lost : fault.toException();
+          // A future that was cancelled, or has timed out, leaves the failures to the next wait.
+          List<UnreportedFailures.Entry> taken =
+              future.isDone() ? List.of() : queue.failures.takeThrough(sequence);
+          RuntimeException status = lost != null ? lost : UnreportedFailures.describe(taken);
+          taken.stream().limit(1).forEach(entry -> entry.failure().markSeen());
           // On a thread of its own, since the stages that depend on it may wait for this stream.
           Background.THREADS.execute(
               () -> {
                 if (status == null) {
                   future.complete(null);
-                } else {
-                  future.completeExceptionally(status);
+                } else if (!future.completeExceptionally(status)) {
+                  queue.failures.putBack(taken);
                 }
               });
         });

@@ -64,7 +64,7 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
     }
   }
 
-  void hold() {
+  public void hold() {
     if (!allocation.tryHold()) {
       throw closed();
     }
@@ -146,8 +146,13 @@ public record View<A>(Allocation allocation, ElementType<A> type, Region region)
   public void awaitHostAccess() {
     if (!HostTask.isInside()) {
       awaitIdle();
+      requireSound();
+      return;
     }
-    requireSound();
+    // In a host function, work that is done but not retired may have made a spoil out of date.
+    if (!allocation.isBeingWritten(region)) {
+      requireSound();
+    }
   }
 
   /** Waits for the work that writes these elements, and throws if it spoiled them. */

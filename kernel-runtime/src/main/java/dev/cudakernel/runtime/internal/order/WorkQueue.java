@@ -29,6 +29,13 @@ public final class WorkQueue {
   /** A marker this often lets a stream that nobody waits for let go of its slices. */
   private static final int MARKER_INTERVAL = SLOTS / 4;
 
+  /** Whether the back end orders it with other streams by itself. */
+  enum Kind {
+    NON_BLOCKING,
+    BLOCKING,
+    LEGACY
+  }
+
   /** Told that the work up to an operation is done or, with an exception, never will be. */
   interface Observer {
     void reached(long sequence, @Nullable CudaException lost);
@@ -41,11 +48,12 @@ public final class WorkQueue {
 
   private final DeviceContext device;
   private final String name;
+  private final Kind kind;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final @Nullable Operation[] ring = new Operation[SLOTS];
   private final Deque<Operation> spare = new ArrayDeque<>();
-  private final Deque<Marker> markers = new ArrayDeque<>();
+  private final Markers markers = new Markers(this);
   private final Map<WorkQueue, Point> awaited = new HashMap<>();
   private final Observers observers = new Observers();
   private volatile long submitted;
@@ -55,7 +63,8 @@ public final class WorkQueue {
   /** Whether other libraries may enqueue work, which no operation stands for. */
   private volatile boolean shared;
 
-  WorkQueue(DeviceContext device, String name, BackendStream stream) {
+  WorkQueue(DeviceContext device, String name, Kind kind, BackendStream stream) {
+    this.kind = kind;
     this.device = device;
     this.name = name;
     this.stream = stream;
@@ -111,7 +120,7 @@ public final class WorkQueue {
   }
 
   public void waitFor(Marker marker) {
-    DeviceContext other = marker.point.queue().device;
+    DeviceContext other = marker.queue.device;
     if (other.backend().isGpu() != device.backend().isGpu()) {
       throw new IllegalArgumentException(
           this
@@ -120,7 +129,7 @@ public final class WorkQueue {
               + ". Call the event's synchronize() instead.");
     }
     Work.Blocking wait = (target, slot) -> stream.waitFor(marker.signal);
-    append(Uses.NONE, wait, marker.point, null);
+    append(Uses.NONE, wait, new Point(marker.queue, marker.sequence), null);
   }
 
   private long append(
@@ -128,9 +137,16 @@ public final class WorkQueue {
 
     device.requireUsable();
     Work.Blocking blocking = work instanceof Work.Blocking mayBlock ? mayBlock : null;
+    if (kind == Kind.LEGACY) {
+      // A marker that they got later would wait for this work too.
+      device.reclaimer.openQueues.stream()
+          .filter(other -> other.kind == Kind.BLOCKING)
+          .forEach(WorkQueue::poll);
+    }
     while (true) {
       Point obstacle;
       long sequence;
+      boolean full;
       lock.lock();
       try {
         requireOpen();
@@ -140,11 +156,9 @@ public final class WorkQueue {
 
           markTail();
         }
-        obstacle =
-            submitted - retired == SLOTS
-                ? new Point(this, retired + 1)
-                : uses.claim(this, sequence);
-        if (obstacle == null) {
+        full = submitted - retired == SLOTS;
+        obstacle = full ? null : uses.claim(this, sequence);
+        if (!full && obstacle == null) {
           Operation operation = enqueue(uses, work, sequence);
           operation.blocking = blocking;
           operation.outcome = outcome;
@@ -156,13 +170,16 @@ public final class WorkQueue {
       } finally {
         lock.unlock();
       }
-      if (obstacle == null) {
-        if (sequence % MARKER_INTERVAL == 0) {
+      if (full) {
+        await(sequence - SLOTS);
+      } else if (obstacle != null) {
+        overcome(obstacle);
+      } else {
+        if (sequence % MARKER_INTERVAL == 0 || kind == Kind.LEGACY) {
           poll();
         }
         return sequence;
       }
-      overcome(obstacle);
     }
   }
 
@@ -183,10 +200,7 @@ public final class WorkQueue {
   }
 
   private void overcome(Point obstacle) {
-    if (obstacle.queue() == this) {
-      obstacle.await();
-      return;
-    }
+
     try (Marker marker = obstacle.queue().markerThrough(obstacle.sequence())) {
       if (marker != null) {
         waitFor(marker);
@@ -211,7 +225,7 @@ public final class WorkQueue {
     Signal[] signal = new Signal[1];
     Point point =
         submitNow(Uses.NONE, (target, slot) -> signal[0] = stream.signal(timed, blocking));
-    return new Marker(point, signal[0]);
+    return new Marker(this, point.sequence(), signal[0], null);
   }
 
   /** Tells an observer, on a background thread, when the work so far is done. */
@@ -220,7 +234,7 @@ public final class WorkQueue {
     var unused =
         ask(
             open -> {
-              Marker marker = new Marker(new Point(this, submitted), open.signal(false, true));
+              Marker marker = new Marker(this, submitted, open.signal(false, true), null);
               long sequence = submitted;
               observers.add(sequence, () -> observer.reached(sequence, marker.awaitAndClose()));
               return marker;
@@ -231,25 +245,15 @@ public final class WorkQueue {
   private @Nullable Marker markerThrough(long sequence) {
     lock.lock();
     try {
-      if (isRetired(sequence)) {
-        return null;
-      }
-      for (Marker marker : markers) {
-        if (marker.point.sequence() >= sequence) {
-          return marker.retain();
-        }
-      }
-      markTail();
-      return markers.getLast().retain();
+      return isRetired(sequence) ? null : markers.through(sequence, submitted);
     } finally {
       lock.unlock();
     }
   }
 
   private void markTail() {
-    if (submitted > retired
-        && (markers.isEmpty() || markers.getLast().point.sequence() < submitted)) {
-      markers.addLast(new Marker(new Point(this, submitted), stream.signal(false, false)));
+    if (submitted > retired) {
+      markers.mark(submitted);
     }
   }
 
@@ -309,16 +313,11 @@ public final class WorkQueue {
 
   /** Retires what is done by now, and leaves a marker for the next poll. */
   private void poll() {
-    long done = 0;
+    long done;
     lock.lock();
     try {
       markTail();
-      for (Marker marker : markers) {
-        if (!marker.signal.hasFired()) {
-          break;
-        }
-        done = marker.point.sequence();
-      }
+      done = markers.lastFired();
     } finally {
       lock.unlock();
     }
@@ -327,7 +326,11 @@ public final class WorkQueue {
 
   /** Settles operations that are known to be done, each after all that it waited for. */
   void retireThrough(long sequence) {
-    Deque<Point> pending = new ArrayDeque<>(List.of(new Point(this, sequence)));
+    Point first = retireOwn(sequence);
+    if (first == null) {
+      return;
+    }
+    Deque<Point> pending = new ArrayDeque<>(List.of(first, new Point(this, sequence)));
     while (!pending.isEmpty()) {
       Point earlier = pending.peek().queue().retireOwn(pending.peek().sequence());
       if (earlier == null) {
@@ -358,9 +361,7 @@ public final class WorkQueue {
         ring[slot] = null;
         spare.push(operation);
       }
-      while (!markers.isEmpty() && markers.getFirst().point.isRetired()) {
-        markers.removeFirst().close();
-      }
+      markers.dropThrough(retired);
       return null;
     } finally {
       lock.unlock();
@@ -401,6 +402,7 @@ public final class WorkQueue {
     } finally {
       device.reclaimer.openQueues.remove(this);
     }
+    markers.close();
     stream.close();
   }
 

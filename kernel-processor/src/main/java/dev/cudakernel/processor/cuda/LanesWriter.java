@@ -1,0 +1,129 @@
+package dev.cudakernel.processor.cuda;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.FastPath;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes the body of an entry in which each thread takes several indices. */
+final class LanesWriter {
+  private final Unit unit;
+  private final CodeBuffer out;
+  private final FastPath path;
+  private final FastPath.Lanes lanes;
+
+  /** What each of the kernel's parameters is called in the entry. */
+  private final Map<Variable, String> names;
+
+  LanesWriter(Unit unit, CodeBuffer out, Map<Variable, String> names) {
+    this.unit = unit;
+    this.out = out;
+    this.path = requireNonNull(unit.program.fastPath());
+    this.lanes = requireNonNull(path.lanes());
+    this.names = names;
+  }
+
+  /**
+   * A block takes one stretch of a row. Where that is whole, in bounds and aligned, a thread takes
+   * neighbouring indices. Otherwise neighbouring threads do, which keeps narrow accesses together.
+   */
+  void write(String width) {
+    String index = requireNonNull(names.get(unit.program.kernel().parameters().get(0)));
+    String first = unit.namer.fresh("first");
+    String stretch = unit.namer.fresh("stretch");
+    String lane = unit.namer.fresh("lane");
+    out.line(
+        "unsigned "
+            + stretch
+            + " = "
+            + lanes.count()
+            + " * blockDim.x, "
+            + first
+            + " = blockIdx.x * "
+            + stretch
+            + ";");
+    out.line("int " + index + " = " + first + ";");
+    List<String> runs = lanes.runs().stream().map(this::declare).toList();
+    out.open(
+        "if ("
+            + width
+            + " - "
+            + first
+            + " >= "
+            + stretch
+            + runs.stream().map(run -> " && " + run + ".fits()").collect(joining())
+            + ")");
+    List<String> elements = new ArrayList<>();
+    for (int i = 0; i < runs.size(); i++) {
+      if (lanes.runs().get(i).read()) {
+        out.line(runs.get(i) + ".load();");
+      }
+      elements.add(runs.get(i) + ".element(" + lane + ")");
+      if (lanes.runs().get(i).written()) {
+        elements.add(runs.get(i) + ".flag(" + lane + ")");
+      }
+    }
+    out.line("#pragma unroll");
+    out.open("for (int # = 0; # < ".replace("#", lane) + lanes.count() + "; " + lane + "++)");
+    out.line(index + " = " + first + " + " + lanes.count() + " * threadIdx.x + " + lane + ";");
+    out.line(call(lanes.function(), index, elements));
+    out.close("}");
+    IntStream.range(0, runs.size())
+        .filter(i -> lanes.runs().get(i).written())
+        .forEach(i -> out.line(runs.get(i) + ".store();"));
+    out.reopen("else");
+    out.line("#pragma unroll 1");
+    out.open(
+        "for (unsigned # = threadIdx.x; # < ".replace("#", lane)
+            + stretch
+            + " && "
+            + lane
+            + " < "
+            + width
+            + " - "
+            + first
+            + "; "
+            + lane
+            + " += blockDim.x)");
+    out.line(index + " = " + first + " + " + lane + ";");
+    out.line(call(path.function(), index, List.of()));
+    out.close("}");
+    out.close("}");
+  }
+
+  private String declare(FastPath.Run run) {
+    String name = unit.namer.fresh(run.array().name() + "_run");
+    String element = unit.typeOf(((ArrayType) run.array().type()).element());
+    out.line(
+        "java::Run<"
+            + element
+            + ", "
+            + lanes.count()
+            + "> "
+            + name
+            + " = {"
+            + names.get(run.array())
+            + ", "
+            + new ExprWriter(unit, names, Map.of()).write(run.index())
+            + "};");
+    return name;
+  }
+
+  private String call(MethodId function, String index, List<String> more) {
+    Stream<String> fault =
+        unit.hasFaults() ? Stream.of("fault.forIndex(" + index + ")") : Stream.empty();
+    Stream<String> own = unit.program.kernel().parameters().stream().map(names::get);
+    return unit.nameOf(function)
+        + Stream.of(fault, own, more.stream())
+            .flatMap(part -> part)
+            .collect(joining(", ", "(", ");"));
+  }
+}

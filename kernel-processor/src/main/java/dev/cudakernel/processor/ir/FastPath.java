@@ -1,0 +1,41 @@
+package dev.cudakernel.processor.ir;
+
+import dev.cudakernel.internal.Precondition;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies of a kernel for launches that meet a precondition, and pass no written array twice.
+ *
+ * @param function the kernel without the checks that the precondition makes needless
+ * @param alignments the bytes that the precondition says some arrays are aligned to
+ * @param lanes null unless each thread takes several indices
+ */
+public record FastPath(
+    MethodId function,
+    Precondition precondition,
+    Map<Variable, Integer> alignments,
+    @Nullable Lanes lanes) {
+  /** Whether only a launch that meets the precondition reaches a function. */
+  public boolean includes(MethodId id) {
+    return id.equals(function) || (lanes != null && id.equals(lanes.function));
+  }
+
+  /**
+   * How a thread takes consecutive indices, with one wide access for each run of elements.
+   *
+   * @param function the kernel for one index. After the kernel's own parameters it takes, for each
+   *     run, an array of just its element, and for a written run an array of just a flag that it
+   *     sets
+   * @param count the indices of one thread
+   */
+  public record Lanes(MethodId function, int count, List<Run> runs) {}
+
+  /**
+   * Elements of an array parameter that follow each other as the first index grows.
+   *
+   * @param index where the run is, given the kernel's parameters
+   */
+  public record Run(Variable array, Expr index, boolean read, boolean written) {}
+}

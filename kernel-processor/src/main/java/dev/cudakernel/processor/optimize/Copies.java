@@ -1,0 +1,72 @@
+package dev.cudakernel.processor.optimize;
+
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Replaces a variable that only copies another, or a field of a value that was just built, by its
+ * source.
+ */
+final class Copies {
+  private final Set<Variable> assigned;
+  private final Map<Variable, Expr> sources = new HashMap<>();
+  private final Map<Variable, Expr.Construct> structs = new HashMap<>();
+
+  private Copies(List<Stmt> body) {
+    this.assigned = Stmt.assignedIn(body);
+  }
+
+  static List<Stmt> propagate(List<Stmt> body) {
+    return new Copies(body).rewrite(body);
+  }
+
+  private List<Stmt> rewrite(List<Stmt> statements) {
+    List<Stmt> result = new ArrayList<>();
+    for (Stmt original : statements) {
+      Stmt statement = original.map(this::rewrite, this::rewrite);
+      if (statement instanceof Stmt.Declare declare && !assigned.contains(declare.target())) {
+        Expr value = declare.value();
+        if (value != null && isPlace(value) && value.type().equals(declare.target().type())) {
+          sources.put(declare.target(), value);
+          continue;
+        }
+        if (value instanceof Expr.Construct struct) {
+          structs.put(declare.target(), struct);
+        }
+      }
+      result.add(statement);
+    }
+    return result;
+  }
+
+  private Expr rewrite(Expr original) {
+    if (original instanceof Expr.Read read) {
+      return sources.getOrDefault(read.variable(), original);
+    }
+    Expr expr = original.map(this::rewrite);
+    if (expr instanceof Expr.Field field && field.value() instanceof Expr.Read holder) {
+      Expr.Construct struct = structs.get(holder.variable());
+      Expr part = struct == null ? null : struct.fields().get(field.index());
+      if (part != null
+          && part.type().equals(field.type())
+          && (isPlace(part) || (part instanceof Expr.Constant && part.type() == Scalar.INT))) {
+        return part;
+      }
+    }
+    return expr;
+  }
+
+  /** Whether it names a value that never changes. */
+  private boolean isPlace(Expr expr) {
+    return expr instanceof Expr.Field field
+        ? isPlace(field.value())
+        : expr instanceof Expr.Read read && !assigned.contains(read.variable());
+  }
+}

@@ -1,0 +1,284 @@
+package dev.cudakernel.processor.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.processor.analysis.ArrayFlow;
+import dev.cudakernel.processor.analysis.Cooperation;
+import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.BinaryOp;
+import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.FastPath;
+import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Layout;
+import dev.cudakernel.processor.ir.MethodId;
+import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Stmt;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the accesses of an index kernel that move one element on with its first index, and makes a
+ * copy of the kernel that is handed those elements.
+ */
+final class Vectorizer {
+  static final int ACCESS_BYTES = 16;
+
+  /** The kernel is repeated for each lane. */
+  private static final int MAX_STATEMENTS = 1200;
+
+  /** Each run takes registers for all of its lanes. */
+  private static final int MAX_RUNS = 12;
+
+  private static final int MAX_INDEX_PARTS = 48;
+  private static final int MAX_SHORT_LOOP = 8;
+
+  record Result(Function function, FastPath.Lanes lanes) {}
+
+  /** An array, and an index in terms of the kernel's parameters. */
+  private record Access(Variable array, Expr index) {}
+
+  private final Function kernel;
+  private final Set<Variable> assigned;
+  private final Map<Variable, Expr> definitions = new HashMap<>();
+  private final Set<Access> reads = new LinkedHashSet<>();
+  private final Set<Access> writes = new LinkedHashSet<>();
+
+  /** Arrays that are also reached in a way that no run covers. */
+  private final Set<Variable> scattered = new HashSet<>();
+
+  private Vectorizer(Function kernel) {
+    this.kernel = kernel;
+    this.assigned = Stmt.assignedIn(kernel.body());
+  }
+
+  /** Null if it would not pay. A long loop means enough work for a thread already. */
+  static @Nullable Result apply(Function kernel, Program program, Fresh fresh) {
+    List<Stmt> all = program.functions().stream().flatMap(f -> f.statements().stream()).toList();
+    Cooperation cooperation = new Cooperation(program);
+    if (program.options().indices() == 0
+        || cooperation.startsEarly()
+        || cooperation.waits()
+        || all.stream().anyMatch(Vectorizer::isLongLoop)) {
+      return null;
+    }
+    Vectorizer pass = new Vectorizer(kernel);
+    kernel.statements().forEach(pass::survey);
+    ArrayFlow flow = requireNonNull(ArrayFlow.ofEach(program).get(program.kernel().id()));
+    List<Access> accesses =
+        Stream.concat(pass.writes.stream(), pass.reads.stream()).distinct().toList();
+    // Loads move to the start and stores to the end, which must not cross a fence or an atomic.
+    boolean mayWrite = !cooperation.communicates();
+    // A write could reach an element that another run has already loaded.
+
+    List<Access> safe =
+        accesses.stream()
+            .filter(access -> !flow.usesAtomically(access.array))
+            .filter(
+                access ->
+                    !flow.writes(access.array)
+                        || (mayWrite
+                            && !pass.scattered.contains(access.array)
+                            && accesses.stream()
+                                    .filter(other -> other.array.equals(access.array))
+                                    .count()
+                                == 1))
+            .toList();
+    int count =
+        ACCESS_BYTES / safe.stream().mapToInt(Vectorizer::elementBytes).max().orElse(ACCESS_BYTES);
+    // A neighbour such as in[i + 1] is never aligned when in[i] is.
+    List<Access> runs =
+        safe.stream()
+            .filter(access -> constantPart(access.index) % count == 0)
+            .limit(MAX_RUNS)
+            .toList();
+    return count == 1 || runs.isEmpty() || all.size() * count > MAX_STATEMENTS
+        ? null
+        : pass.build(runs, count, fresh);
+  }
+
+  private static boolean isLongLoop(Stmt statement) {
+    return statement instanceof Stmt.Loop loop
+        && !(loop.condition() instanceof Expr.Binary test
+            && test.op() == BinaryOp.LESS
+            && test.right() instanceof Expr.Constant limit
+            && limit.type() == Scalar.INT
+            && limit.asLong() <= MAX_SHORT_LOOP);
+  }
+
+  private static int elementBytes(Access access) {
+    return (int) Layout.size(((ArrayType) access.array.type()).element());
+  }
+
+  private void survey(Stmt statement) {
+    if (statement instanceof Stmt.Store store) {
+      note(store.array(), store.index(), writes);
+      Stream.of(store.index(), store.value()).forEach(this::survey);
+    } else if (statement instanceof Stmt.CheckIndex check && check.array() instanceof Expr.Read) {
+      survey(check.index());
+    } else {
+      statement.operands().forEach(this::survey);
+    }
+    if (statement instanceof Stmt.Declare declare
+        && declare.value() != null
+        && !assigned.contains(declare.target())) {
+      Expr value = inParameters(declare.value());
+      if (value != null) {
+        definitions.put(declare.target(), value);
+      }
+    }
+  }
+
+  private void survey(Expr expr) {
+    if (expr instanceof Expr.Load load) {
+      note(load.array(), load.index(), reads);
+      survey(load.index());
+    } else if (expr instanceof Expr.Read read) {
+      scattered.add(read.variable());
+    } else if (!(expr instanceof Expr.Length length && length.array() instanceof Expr.Read)) {
+      expr.operands().forEach(this::survey);
+    }
+  }
+
+  private void note(Expr array, Expr index, Set<Access> accesses) {
+    Access access = access(array, index);
+    if (access == null) {
+      survey(array);
+    } else {
+      accesses.add(access);
+    }
+  }
+
+  private @Nullable Access access(Expr array, Expr index) {
+    if (!(array instanceof Expr.Read read) || !isFixedParameter(read.variable())) {
+      return null;
+    }
+    long bytes = Layout.size(((ArrayType) array.type()).element());
+    Expr formula = inParameters(index);
+    return formula != null && ACCESS_BYTES % bytes == 0 && followsFirstIndex(formula)
+        ? new Access(read.variable(), formula)
+        : null;
+  }
+
+  private boolean isFixedParameter(Variable variable) {
+    return kernel.parameters().contains(variable) && !assigned.contains(variable);
+  }
+
+  /** An int as wrapping arithmetic on parameters, which is safe to compute anywhere, or null. */
+  private @Nullable Expr inParameters(Expr expr) {
+    if (expr instanceof Expr.Read read) {
+      return isFixedParameter(read.variable()) ? expr : definitions.get(read.variable());
+    }
+    Expr wrapping =
+        expr instanceof Expr.Plain plain
+            ? new Expr.Binary(plain.type(), plain.op(), plain.left(), plain.right())
+            : expr;
+    boolean safe =
+        wrapping instanceof Expr.Binary binary
+            ? binary.type() == Scalar.INT && !binary.op().isDivision()
+            : expr instanceof Expr.Constant
+                || expr instanceof Expr.Length
+                || expr instanceof Expr.Field;
+    if (!safe) {
+      return null;
+    }
+    List<@Nullable Expr> operands = new ArrayList<>();
+    for (Expr operand : wrapping.operands()) {
+      operands.add(inParameters(operand));
+      if (operands.contains(null)) {
+        return null;
+      }
+    }
+    Iterator<@Nullable Expr> next = operands.iterator();
+    Expr result = wrapping.map(unused -> requireNonNull(next.next()));
+    return result.flatten().size() > MAX_INDEX_PARTS ? null : result;
+  }
+
+  /** Whether it is the first index plus something that does not depend on it. */
+  private boolean followsFirstIndex(Expr index) {
+    Variable first = kernel.parameters().get(0);
+    if (!(index instanceof Expr.Binary sum)) {
+      return index.equals(new Expr.Read(first));
+    }
+    boolean onLeft = sum.left().variables().contains(first);
+    boolean onRight = sum.right().variables().contains(first);
+    return onLeft != onRight
+        && (sum.op() == BinaryOp.ADD || (sum.op() == BinaryOp.SUBTRACT && onLeft))
+        && followsFirstIndex(onLeft ? sum.left() : sum.right());
+  }
+
+  private static long constantPart(Expr index) {
+    if (index instanceof Expr.Binary sum
+        && (sum.op() == BinaryOp.ADD || sum.op() == BinaryOp.SUBTRACT)) {
+      return constantPart(sum.left())
+          + (sum.op() == BinaryOp.ADD ? 1 : -1) * constantPart(sum.right());
+    }
+    return index instanceof Expr.Constant constant ? constant.asLong() : 0;
+  }
+
+  /** The one-element arrays that stand for a run in the copy. */
+  private record Slot(Expr element, @Nullable Expr flag) {}
+
+  private Result build(List<Access> accesses, int count, Fresh fresh) {
+    List<Variable> parameters = new ArrayList<>(kernel.parameters());
+    Map<Access, Slot> slots = new HashMap<>();
+    List<FastPath.Run> runs = new ArrayList<>();
+    for (Access access : accesses) {
+      Variable element = fresh.variable(access.array.name() + "_element", access.array.type());
+      Variable flag =
+          writes.contains(access)
+              ? fresh.variable(access.array.name() + "_written", new ArrayType(Scalar.BOOLEAN))
+              : null;
+      Stream.of(element, flag).filter(Objects::nonNull).forEach(parameters::add);
+      slots.put(
+          access, new Slot(new Expr.Read(element), flag == null ? null : new Expr.Read(flag)));
+      runs.add(new FastPath.Run(access.array, access.index, reads.contains(access), flag != null));
+    }
+    MethodId id = Optimizer.copyOf(kernel.id(), "lane");
+    return new Result(
+        new Function(id, kernel.at(), parameters, kernel.result(), redirect(kernel.body(), slots)),
+        new FastPath.Lanes(id, count, runs));
+  }
+
+  private List<Stmt> redirect(List<Stmt> statements, Map<Access, Slot> slots) {
+    List<Stmt> result = new ArrayList<>();
+    Expr zero = Expr.Constant.of(0);
+    for (Stmt statement : statements) {
+      Slot slot =
+          statement instanceof Stmt.Store store
+              ? slots.get(access(store.array(), store.index()))
+              : null;
+      if (slot == null) {
+        result.add(statement.map(expr -> redirect(expr, slots), body -> redirect(body, slots)));
+      } else {
+        result.add(
+            new Stmt.Store(
+                statement.at(),
+                slot.element,
+                zero,
+                redirect(((Stmt.Store) statement).value(), slots)));
+        result.add(
+            new Stmt.Store(statement.at(), requireNonNull(slot.flag), zero, Expr.Constant.TRUE));
+      }
+    }
+    return result;
+  }
+
+  private Expr redirect(Expr expr, Map<Access, Slot> slots) {
+    Slot slot =
+        expr instanceof Expr.Load load ? slots.get(access(load.array(), load.index())) : null;
+    return slot == null
+        ? expr.map(operand -> redirect(operand, slots))
+        : new Expr.Load(slot.element, Expr.Constant.of(0));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.Precondition;
+import dev.cudakernel.runtime.Dim3;
+import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.internal.memory.HostMemory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the first of a kernel's entries whose demands a launch meets. The last has none. */
+final class EntryChoice implements Precondition.Inputs {
+  private long[] values = new long[64];
+  private @Nullable Launch current;
+
+  int of(Launch launch) {
+    List<KernelDescriptor.Entry> entries = launch.code().descriptor().entries();
+    current = launch;
+    int number = 0;
+    while (number < entries.size() - 1 && !fits(entries.get(number), launch)) {
+      number++;
+    }
+    current = null;
+    return number;
+  }
+
+  private boolean fits(KernelDescriptor.Entry entry, Launch launch) {
+    if (launch.isAliased() && entry.requires().contains(KernelDescriptor.Guarantee.UNALIASED)) {
+      return false;
+    }
+    if (values.length < entry.precondition().steps().size()) {
+      values = new long[entry.precondition().steps().size()];
+    }
+    return entry.precondition().holds(this, values);
+  }
+
+  @Override
+  public long input(Precondition.Op op, int first, int second) {
+    Launch launch = requireNonNull(current);
+    return switch (op) {
+      case LENGTH -> launch.region(first).length();
+      case MISALIGNMENT -> launch.region(first).start() % second;
+      case FIELD -> HostMemory.wrap(requireNonNull(launch.value(first)).bytes()).getInt(second);
+      case SIZE -> side(launch.size(), first);
+      case BLOCK -> side(launch.blockDim(), first);
+      default -> launch.bits(first);
+    };
+  }
+
+  private static long side(Dim3 size, int axis) {
+    return axis == 0 ? size.x() : axis == 1 ? size.y() : size.z();
+  }
+}

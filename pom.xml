@@ -128,6 +128,8 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing</arg>
+              <!-- Linking each concatenation at run time would delay the first launch. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -115,22 +115,22 @@ class LaunchTest extends OnDevice {
   }
 
   @Test
-  void aLaunchOnAGpuAllocatesAlmostNothing() {
+  void aLaunchOnAGpuAllocatesNothing() {
     assumeTrue(device.isGpu(), "the CPU device copies each launch's arguments");
     com.sun.management.ThreadMXBean threads =
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     DeviceSlice<int[]> data = ints(0);
     Range range = Range.of(1).on(first);
     int launches = 4096;
-    long bytes = 0;
-    for (int round = 0; round < 2; round++) {
+    long least = Long.MAX_VALUE;
+    // The first rounds fill the stream's ring of operations, which later ones reuse.
+    for (int round = 0; round < 16; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < launches; i++) {
         BasicsLauncher.set(range, i, data);
       }
-      bytes = threads.getCurrentThreadAllocatedBytes() - before;
+      least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
     }
-    // Less than the smallest object: only the occasional marker allocates.
-    assertThat(bytes / launches).isLessThan(16);
+    assertThat(least).isZero();
   }
 }

@@ -28,7 +28,7 @@ public final class Benchmarks {
 
   /**
    * Runs on the default device, which must be a GPU. The arguments choose among kernels, host and
-   * start.
+   * start. The system property {@code workload} keeps only the kernels whose title holds that text.
    */
   public static void main(String[] args)
       throws IOException, InterruptedException, NvrtcException, RunnerException {
@@ -54,6 +54,7 @@ public final class Benchmarks {
           twins.compiler(),
           ceilings,
           Kernels.workloads(device.properties().multiprocessors()).stream()
+              .filter(workload -> workload.title().contains(System.getProperty("workload", "")))
               .map(workload -> kernels.measure(workload, ceilings))
               .toList());
     }

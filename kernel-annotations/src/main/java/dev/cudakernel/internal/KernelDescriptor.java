@@ -64,8 +64,13 @@ public record KernelDescriptor(
    */
   public record Parameter(
       String name, String type, boolean read, boolean written, boolean covered) {
+    /** Each launch compares the type's name, which is quickest if it is the same object. */
+    public Parameter {
+      type = type.intern();
+    }
+
     public boolean isArray() {
-      return type.endsWith("[]");
+      return type.charAt(type.length() - 1) == ']';
     }
   }
 

@@ -80,6 +80,16 @@ class OptimizerTest {
   }
 
   @Test
+  void aLoopThatOnlyReadsChecksItsGathersWithoutABranch() {
+    String loop = "int sum = 0; for (int k = 0; k < n; k++) { sum += a[a[k]]; # } b[i] = sum;";
+
+    assertThat(function(INDEX, loop.replace("#", ""), "_proven"))
+        .containsOnlyOnce("java::check")
+        .containsPattern("(?s)if \\(!failed\\).*if \\(failed\\).*java::check");
+    assertThat(function(INDEX, loop.replace("#", "b[i]++;"), "_proven")).doesNotContain("failed");
+  }
+
+  @Test
   void aLoopWithABarrierIsNeverCopied() {
     assertThat(
             function(

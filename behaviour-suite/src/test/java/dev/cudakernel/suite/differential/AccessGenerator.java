@@ -110,6 +110,9 @@ final class AccessGenerator {
                 "for (int # = F; # < T && at(a, #) > -2; #++)",
                 "for (@Unroll(2) int # = F; (long) # < (long) T; #++)"));
     String counter = "i" + names++;
+    if (dice.chance(20)) {
+      return gather(counter, from, to);
+    }
     boolean outer = inLoop;
     inLoop = true;
     numbers.addAll(List.of(counter, counter, counter));
@@ -119,6 +122,20 @@ final class AccessGenerator {
     return head.replace("#", counter).replace("F", "\0").replace("T", to).replace("\0", from)
         + " "
         + body;
+  }
+
+  /** A loop that only reads, at indices that it loads. */
+  private String gather(String counter, String from, String to) {
+    String body =
+        dice.pick(
+            List.of(
+                "sum = sum * 31 + a[a[#]];",
+                "sum = sum * 31 + b[a[#]] + a[b[#]];",
+                "{ int c = b[#]; sum += c; sum ^= a[c] - b[c]; }",
+                "{ int c = a[#]; sum += c >= 0 ? b[c] : 5; }",
+                "{ int c = a[#]; sum += 100 / (c + 1); sum += TABLE[c]; }"));
+    return ("for (int # = " + from + " & 15; # < (" + to + " & 31); #++) " + body)
+        .replace("#", counter);
   }
 
   private String access() {

@@ -9,6 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,10 @@ record Privacy(@Nullable UserPrincipal user) {
     if (!hasPermissions(folder)) {
       return new Privacy(null);
     }
-    Path probe = Files.createTempFile(folder, "owner", null);
+    // Not createTempFile, whose secure random numbers are slow to start. No file is reused.
+    Path probe =
+        Files.createFile(
+            folder.resolve("owner" + new SplittableRandom().nextLong() + System.nanoTime()));
     try {
       return new Privacy(Files.getOwner(probe));
     } finally {

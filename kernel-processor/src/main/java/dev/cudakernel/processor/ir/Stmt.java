@@ -208,11 +208,10 @@ public sealed interface Stmt {
 
     /** Whether it picks between two copies of one loop, of which the first has fewer checks. */
     public boolean picksVersion() {
-      return then.size() == 1
-          && otherwise.size() == 1
-          && then.get(0) instanceof Loop fast
+      return otherwise.size() == 1
           && otherwise.get(0) instanceof Loop slow
-          && fast.at().equals(slow.at());
+          && flatten(then).stream()
+              .anyMatch(s -> s instanceof Loop fast && fast.at().equals(slow.at()));
     }
   }
 

@@ -123,7 +123,7 @@ final class LoopVersions {
         .toList();
   }
 
-  private static Stmt rolled(Stmt statement) {
+  static Stmt rolled(Stmt statement) {
     // A loop of constant length may have to be unrolled, to keep a local array in registers.
     if (!(statement instanceof Stmt.Loop loop)
         || loop.unroll() != null

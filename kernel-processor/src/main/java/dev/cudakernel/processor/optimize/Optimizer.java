@@ -51,7 +51,14 @@ public final class Optimizer {
         program
             .mapBodies(program.options().checked() ? RepeatedChecks::remove : Unchecked::apply)
             .mapBodies(Tidy::apply);
-    return thorough ? new Optimizer(plain).optimize().mapBodies(Tidy::apply) : plain;
+    if (!thorough) {
+      return plain;
+    }
+    Optimizer optimizer = new Optimizer(plain);
+    return optimizer
+        .optimize()
+        .mapBodies(body -> Gathers.defer(body, optimizer.fresh))
+        .mapBodies(Tidy::apply);
   }
 
   static boolean waits(Stmt statement, Set<MethodId> waiting) {

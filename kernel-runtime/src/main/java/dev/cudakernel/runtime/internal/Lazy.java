@@ -17,6 +17,10 @@ public final class Lazy<T> {
     return known != null ? known : make();
   }
 
+  public boolean isMade() {
+    return value != null;
+  }
+
   private synchronized T make() {
     T made = value;
     if (made == null) {

@@ -4,19 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
-import dev.cudakernel.nvrtc.internal.UserCache;
 import dev.cudakernel.runtime.CudaException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.net.JarURLConnection;
-import java.net.URL;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.jar.JarFile;
-import jcuda.JCudaVersion;
-import jcuda.LibUtils;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +80,7 @@ public final class DriverLoader {
     }
     try {
       DriverExtras.register(requireNonNull(driver()));
-      loadJCuda();
+      JCudaLoader.load();
     } catch (LinkageError | IOException e) {
       throw new CudaException(
           "cuInit",
@@ -103,41 +93,5 @@ public final class DriverLoader {
     }
     Status.call("cuInit", () -> JCudaDriver.cuInit(0));
     loaded = true;
-  }
-
-  /**
-   * JCuda loads whatever file has its library's name in java.io.tmpdir, where another user can
-   * plant one and another JVM may be halfway through writing one. So it is shown the user's cache
-   * instead.
-   */
-  private static void loadJCuda() throws IOException {
-    String library = LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get());
-    Path folder = unpack("/lib/" + System.mapLibraryName(library));
-    String temporary = System.setProperty("java.io.tmpdir", folder.toString());
-    try {
-      MethodHandles.lookup().ensureInitialized(JCudaDriver.class);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("JCudaDriver is not accessible.", e);
-    } finally {
-      System.setProperty("java.io.tmpdir", temporary);
-    }
-  }
-
-  private static Path unpack(String resource) throws IOException {
-    UserCache cache = UserCache.open();
-    URL url = LibUtils.class.getResource(resource);
-    if (url == null) {
-      // JCuda may still find its library on java.library.path.
-      return cache.resolve("jcuda");
-    }
-    if (url.openConnection() instanceof JarURLConnection connection) {
-      connection.setUseCaches(false);
-      try (JarFile jar = connection.getJarFile()) {
-        return cache.unpack("jcuda", jar, List.of(jar.getJarEntry(connection.getEntryName())));
-      }
-    }
-    try (InputStream content = url.openStream()) {
-      return requireNonNull(cache.write("jcuda" + resource, content.readAllBytes()).getParent());
-    }
   }
 }

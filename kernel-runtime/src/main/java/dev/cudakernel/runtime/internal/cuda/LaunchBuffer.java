@@ -12,6 +12,7 @@ import dev.cudakernel.runtime.internal.memory.Region;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import jcuda.driver.CUresult;
 
 /**
  * One stream's native {@code CUlaunchConfig} and kernel parameters, rewritten for each launch.
@@ -50,6 +51,7 @@ final class LaunchBuffer {
   private static final int INDEX_BLOCK_WIDTH = 64;
 
   private final Context context;
+  private final boolean isLegacy;
   private final EntryChoice choice = new EntryChoice();
   private final Memory memory = new Memory(VALUES + VALUE_BYTES);
   private final long address = Pointer.nativeValue(memory);
@@ -62,6 +64,7 @@ final class LaunchBuffer {
 
   LaunchBuffer(Context context, long stream) {
     this.context = context;
+    this.isLegacy = stream == 0;
     memory.clear();
     bytes.putLong(STREAM, stream);
     bytes.putLong(ATTRIBUTES, address + CONFIG_BYTES);
@@ -189,9 +192,19 @@ final class LaunchBuffer {
       }
     }
     long function = ((KernelModule) launch.kernel()).entry(entry);
-    context.makeCurrent();
-    context.check(
-        "cuLaunchKernelEx",
-        DriverExtras.cuLaunchKernelEx(address, function, address + POINTERS, 0));
+    // The function and the stream tell the driver the context, so it is seldom worth a call to set
+    // it.
+    int status = isLegacy ? CUresult.CUDA_ERROR_INVALID_CONTEXT : enqueue(function);
+    if (status == CUresult.CUDA_ERROR_INVALID_CONTEXT
+        || status == CUresult.CUDA_ERROR_INVALID_HANDLE
+        || status == CUresult.CUDA_ERROR_CONTEXT_IS_DESTROYED) {
+      context.makeCurrent();
+      status = enqueue(function);
+    }
+    context.check("cuLaunchKernelEx", status);
+  }
+
+  private int enqueue(long function) {
+    return DriverExtras.cuLaunchKernelEx(address, function, address + POINTERS, 0);
   }
 }

@@ -47,6 +47,16 @@ final class Arguments {
     return values.get(position) instanceof Value value ? value : null;
   }
 
+  boolean namesDevice() {
+    for (int i = 0; i < size(); i++) {
+      View<?> view = view(i);
+      if (view != null && view.device() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   void replace(int position, View<?> view) {
     values.set(position, view);
   }

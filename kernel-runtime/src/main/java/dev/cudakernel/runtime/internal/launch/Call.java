@@ -124,7 +124,7 @@ public final class Call implements KernelCall, Launch, Work {
   @Override
   public void launch(LaunchConfig config) {
     try {
-      KernelDescriptor descriptor = code().descriptor();
+      KernelDescriptor descriptor = descriptor(config.stream());
       if (descriptor.indices() != 0) {
         throw new IllegalArgumentException(
             descriptor.name() + " is an index kernel. Pass a Range.");
@@ -152,7 +152,7 @@ public final class Call implements KernelCall, Launch, Work {
   @Override
   public void launch(Range range) {
     try {
-      KernelDescriptor descriptor = code().descriptor();
+      KernelDescriptor descriptor = descriptor(range.stream());
       GridLimits.check(descriptor, range);
       WorkQueue queue = queue(range.stream());
       DeviceContext device = prepare(descriptor, queue);
@@ -164,6 +164,13 @@ public final class Call implements KernelCall, Launch, Work {
       end();
       Reference.reachabilityFence(range);
     }
+  }
+
+  private KernelDescriptor descriptor(@Nullable CudaStream stream) {
+    if (kernel != null && !kernel.isRead() && stream == null && !arguments.namesDevice()) {
+      Devices.startDefault();
+    }
+    return code().descriptor();
   }
 
   private static LaunchAttribute.@Nullable ProgrammaticEvent triggerOf(LaunchConfig config) {

@@ -3,21 +3,19 @@ package dev.cudakernel.runtime.internal.launch;
 import dev.cudakernel.runtime.internal.cpu.CpuBackend;
 import dev.cudakernel.runtime.internal.cuda.CudaBackend;
 import dev.cudakernel.runtime.internal.cuda.DriverLoader;
+import dev.cudakernel.runtime.internal.cuda.EarlyStart;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds devices, and keeps one context for each. */
 public final class Devices {
   private static final String PROPERTY = "cudakernel.device";
-  private static final Pattern CUDA = Pattern.compile("cuda(?::(\\d{1,6}))?");
   private static final Map<Integer, DeviceContext> GPUS = new ConcurrentHashMap<>();
   private static final Map<String, DeviceContext> BY_PROPERTY = new ConcurrentHashMap<>();
 
@@ -32,6 +30,7 @@ public final class Devices {
   }
 
   public static DeviceContext cuda(int ordinal) {
+    EarlyStart.of(ordinal);
     DeviceContext gpu = unstarted(ordinal);
     gpu.backend().requireUsable();
     return gpu;
@@ -52,11 +51,30 @@ public final class Devices {
     return BY_PROPERTY.computeIfAbsent(System.getProperty(PROPERTY, ""), Devices::named);
   }
 
+  /** For a caller who will need the default device, and has other work to do first. */
+  static void startDefault() {
+    int ordinal = ordinalOf(normalized(System.getProperty(PROPERTY, "")));
+    if (ordinal >= 0) {
+      EarlyStart.of(ordinal);
+    }
+  }
+
+  private static String normalized(String value) {
+    return value.strip().toLowerCase(Locale.ROOT);
+  }
+
+  /** The GPU that a name asks for first, or -1. */
+  private static int ordinalOf(String name) {
+    if (name.isEmpty() || name.equals("cuda")) {
+      return 0;
+    }
+    return name.matches("cuda:\\d{1,6}") ? Integer.parseInt(name.substring("cuda:".length())) : -1;
+  }
+
   private static DeviceContext named(String value) {
-    String name = value.strip().toLowerCase(Locale.ROOT);
-    Matcher cuda = CUDA.matcher(name);
-    if (cuda.matches()) {
-      return cuda(cuda.group(1) == null ? 0 : Integer.parseInt(cuda.group(1)));
+    String name = normalized(value);
+    if (!name.isEmpty() && ordinalOf(name) >= 0) {
+      return cuda(ordinalOf(name));
     }
     return switch (name) {
       case "cpu" -> cpu();
@@ -72,6 +90,7 @@ public final class Devices {
   }
 
   private static DeviceContext firstGpuOrCpu() {
+    EarlyStart.of(0);
     Optional<String> absence = DriverLoader.whyThereIsNoGpu();
     if (absence.isEmpty()) {
       return cuda(0);

@@ -34,6 +34,11 @@ public final class LaunchableKernel {
     return code.get();
   }
 
+  /** Whether its code is at hand, or it is still to be read from its resources. */
+  boolean isRead() {
+    return module != null || code.isMade();
+  }
+
   /** What a launch must keep loaded, if anything. */
   @Nullable View<?> module() {
     return module;

@@ -42,7 +42,7 @@ public abstract class ElementType<A> {
     this.alignment = layout.alignment();
     this.elementName = layout.describe();
     this.arrayType = arrayType;
-    this.name = elementName + "[]";
+    this.name = (elementName + "[]").intern();
   }
 
   @SuppressWarnings("unchecked") // TYPES maps each class to its own element type.

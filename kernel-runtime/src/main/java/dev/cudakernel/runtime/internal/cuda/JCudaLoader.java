@@ -1,0 +1,72 @@
+package dev.cudakernel.runtime.internal.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.nvrtc.internal.UserCache;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import jcuda.JCudaVersion;
+import jcuda.LibUtils;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads JCuda's native library. JCuda takes whatever file has that name in java.io.tmpdir, where
+ * another user can plant one and another JVM may be halfway through writing one. So it is shown the
+ * user's cache instead.
+ */
+final class JCudaLoader {
+  private static boolean loaded;
+
+  /** A class that failed to initialize tells why only once. */
+  private static @Nullable LinkageError failure;
+
+  private JCudaLoader() {}
+
+  static synchronized void load() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
+    if (loaded) {
+      return;
+    }
+    String library = LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get());
+    Path folder = unpack("/lib/" + System.mapLibraryName(library));
+    String temporary = System.setProperty("java.io.tmpdir", folder.toString());
+    try {
+      MethodHandles.lookup().ensureInitialized(JCudaDriver.class);
+      loaded = true;
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("JCudaDriver is not accessible.", e);
+    } catch (LinkageError e) {
+      failure = e;
+      throw e;
+    } finally {
+      System.setProperty("java.io.tmpdir", temporary);
+    }
+  }
+
+  private static Path unpack(String resource) throws IOException {
+    UserCache cache = UserCache.open();
+    URL url = LibUtils.class.getResource(resource);
+    if (url == null) {
+      // JCuda may still find its library on java.library.path.
+      return cache.resolve("jcuda");
+    }
+    if (url.openConnection() instanceof JarURLConnection connection) {
+      connection.setUseCaches(false);
+      try (JarFile jar = connection.getJarFile()) {
+        return cache.unpack("jcuda", jar, List.of(jar.getJarEntry(connection.getEntryName())));
+      }
+    }
+    try (InputStream content = url.openStream()) {
+      return requireNonNull(cache.write("jcuda" + resource, content.readAllBytes()).getParent());
+    }
+  }
+}

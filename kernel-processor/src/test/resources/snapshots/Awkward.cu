@@ -81,8 +81,12 @@ static __device__ __forceinline__ void Awkward_run(int x, int width, int signed_
 
 #line 3
 extern "C" __global__ void __launch_bounds__(256)
+#line 3
 Awkward_run_kernel(unsigned width, int origin_y, unsigned height, int signed_2, long long* __restrict__ out, int out_length) {
+#line 3
   unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+#line 3
   unsigned width_2 = origin_y + blockIdx.y * blockDim.y + threadIdx.y;
+#line 3
   if (x < width && width_2 < height) Awkward_run(x, width_2, signed_2, {out, out_length});
 }

@@ -93,30 +93,48 @@ static __device__ __forceinline__ void Reduction_run(java::Fault fault, java::Ar
 
 #line 3
 extern "C" __global__ void __launch_bounds__(256)
+#line 3
 Reduction_run_fast(java::FaultSlot* slot, const float* __restrict__ in, int in_length, float* total, int total_length) {
+#line 3
   __builtin_assume(blockDim.x == 256); __builtin_assume(threadIdx.x < 256);
+#line 3
   __builtin_assume(blockDim.y == 1); __builtin_assume(threadIdx.y < 1);
+#line 3
   __builtin_assume(blockDim.z == 1); __builtin_assume(threadIdx.z < 1);
+#line 3
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
+#line 3
   Reduction_run_proven(fault, {(float*) in, in_length}, {total, total_length});
 }
 
 #line 3
 extern "C" __global__ void __launch_bounds__(256)
+#line 3
 Reduction_run_kernel(java::FaultSlot* slot, const float* __restrict__ in, int in_length, float* total, int total_length) {
+#line 3
   __builtin_assume(blockDim.x == 256); __builtin_assume(threadIdx.x < 256);
+#line 3
   __builtin_assume(blockDim.y == 1); __builtin_assume(threadIdx.y < 1);
+#line 3
   __builtin_assume(blockDim.z == 1); __builtin_assume(threadIdx.z < 1);
+#line 3
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
+#line 3
   Reduction_run(fault, {(float*) in, in_length}, {total, total_length});
 }
 
 #line 3
 extern "C" __global__ void __launch_bounds__(256)
+#line 3
 Reduction_run_aliased(java::FaultSlot* slot, const float* in, int in_length, float* total, int total_length) {
+#line 3
   __builtin_assume(blockDim.x == 256); __builtin_assume(threadIdx.x < 256);
+#line 3
   __builtin_assume(blockDim.y == 1); __builtin_assume(threadIdx.y < 1);
+#line 3
   __builtin_assume(blockDim.z == 1); __builtin_assume(threadIdx.z < 1);
+#line 3
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
+#line 3
   Reduction_run(fault, {(float*) in, in_length}, {total, total_length});
 }

@@ -90,14 +90,20 @@ static __device__ __forceinline__ void Values_run(int i, Values_Range range, jav
 
 #line 17
 extern "C" __global__ void __launch_bounds__(256)
+#line 17
 Values_run_kernel(unsigned width, Values_Range range, const float* __restrict__ in, int in_length, float* __restrict__ out, int out_length) {
+#line 17
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+#line 17
   if (i < width) Values_run(i, range, {(float*) in, in_length}, {out, out_length});
 }
 
 #line 17
 extern "C" __global__ void __launch_bounds__(256)
+#line 17
 Values_run_aliased(unsigned width, Values_Range range, const float* in, int in_length, float* out, int out_length) {
+#line 17
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+#line 17
   if (i < width) Values_run(i, range, {(float*) in, in_length}, {out, out_length});
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.testing.compile.Compilation;
 import dev.cudakernel.internal.KernelDescriptor;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -153,6 +154,23 @@ class OptimizerTest {
                 .orElseThrow()
                 .split("K_run_kernel", -1)[0])
         .contains("ld.global.nc.v4", "st.global.v4");
+  }
+
+  @Test
+  void aProfilerIsToldOfNoLinePastTheKernel() {
+    String ptx =
+        Compilations.resource(
+                compile(INDEX, "b[i] = a[i];", Compilations.nvrtcOption()), "K.run.ptx")
+            .orElseThrow();
+    String file = ptx.replaceFirst("(?s).*\\.file\\s+(\\d+) \"[^\"]*K.java.*", "$1");
+
+    assertThat(
+            Pattern.compile("\\.loc\\s+" + file + " (\\d+)")
+                .matcher(ptx)
+                .results()
+                .map(line -> line.group(1))
+                .distinct())
+        .hasSize(1);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.cudakernel.processor.cuda;
 
 import dev.cudakernel.processor.ir.CText;
 import dev.cudakernel.processor.ir.Location;
+import org.jspecify.annotations.Nullable;
 
 /** Indented lines, with the {@code #line} directives that tie them to the Java source. */
 final class CodeBuffer {
@@ -16,6 +17,15 @@ final class CodeBuffer {
 
   /** Where the last line starts, if another statement may be added to it. */
   private int joinable = -1;
+
+  private @Nullable Location pin;
+
+  /** Writes code that is all due to one Java line. A profiler would blame the lines after it. */
+  void allAt(Location at, Runnable writing) {
+    pin = at;
+    writing.run();
+    pin = null;
+  }
 
   /** Statements from one Java line share a line, which saves a directive for each. */
   void statement(Location at, String code) {
@@ -58,6 +68,9 @@ final class CodeBuffer {
   }
 
   void line(String code) {
+    if (pin != null && !code.isEmpty() && !code.startsWith("#") && !code.equals("}")) {
+      moveTo(pin);
+    }
     text.append(code.isEmpty() ? "" : "  ".repeat(depth)).append(code).append('\n');
     line += 1 + (int) code.chars().filter(c -> c == '\n').count();
     joinable = -1;

@@ -40,13 +40,13 @@ final class EntryWriter {
   }
 
   void write() {
-    unit.namer.inScope(this::writeInScope);
+    out.allAt(unit.program.kernel().at(), () -> unit.namer.inScope(this::writeInScope));
   }
 
   private void writeInScope() {
     gather();
     KernelOptions options = unit.program.options();
-    out.line(unit.program.kernel().at(), "extern \"C\" __global__ void" + limits(options));
+    out.line("extern \"C\" __global__ void" + limits(options));
     out.open(entry.symbol() + "(" + String.join(", ", parameters) + ")");
     for (int axis = 0; axis < options.blockDim().size(); axis++) {
       out.line(

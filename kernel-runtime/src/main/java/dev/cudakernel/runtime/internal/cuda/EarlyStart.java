@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.cuda;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
@@ -9,25 +10,46 @@ import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
 /**
- * Starts a GPU on a background thread. The driver takes a few hundred milliseconds, in which the
- * caller can load JNA and read its kernel. The caller then repeats each step at no cost, and so
- * meets any failure itself.
+ * Does the slow parts of starting a GPU side by side, while the caller reads its kernel. The caller
+ * then repeats each step at no cost, and so meets any failure itself.
  */
 public final class EarlyStart implements Runnable {
+  /** What a first launch needs once the driver is up, in the package above this one. */
+  private static final List<String> CLASSES =
+      List.of(
+          ("cuda.CudaBackend cuda.StartedGpu cuda.Context cuda.Allocator cuda.Events cuda.Staging"
+               + " cuda.KernelModule cuda.ImageSearch cuda.DriverPool cuda.DriverStream"
+               + " cuda.Handles cuda.FaultSlots cuda.FaultReports cuda.LaunchBuffer"
+               + " cuda.EntryChoice cuda.PinnedBlock order.DeviceContext order.WorkQueue order.Pool"
+               + " order.Transfers order.Capture order.Markers order.Marker order.Operation"
+               + " launch.HeapStaging")
+              .split(" "));
+
   private static final AtomicBoolean BEGUN = new AtomicBoolean();
 
+  private enum Part {
+    CONTEXT,
+    JNA,
+    CLASSES
+  }
+
+  private final Part part;
   private final int ordinal;
 
-  private EarlyStart(int ordinal) {
+  private EarlyStart(Part part, int ordinal) {
+    this.part = part;
     this.ordinal = ordinal;
   }
 
   /** Does nothing after its first call, or where Linux shows no sign of a driver. */
   public static void of(int ordinal) {
-    if (!BEGUN.getAndSet(true)
-        && (new File("/dev/nvidiactl").exists() || new File("/dev/dxg").exists())) {
+    if (BEGUN.getAndSet(true)
+        || !(new File("/dev/nvidiactl").exists() || new File("/dev/dxg").exists())) {
+      return;
+    }
+    for (Part part : Part.values()) {
       // No lambda and no pool: loading their classes would come first.
-      Thread thread = new Thread(null, new EarlyStart(ordinal), "cudakernel-start", 0, false);
+      Thread thread = new Thread(null, new EarlyStart(part, ordinal), "cudakernel-start", 0, false);
       thread.setDaemon(true);
       thread.start();
     }
@@ -36,14 +58,41 @@ public final class EarlyStart implements Runnable {
   @Override
   public void run() {
     try {
-      JCudaLoader.load();
-      CUdevice device = new CUdevice();
-      if (JCudaDriver.cuInit(0) == CUresult.CUDA_SUCCESS
-          && JCudaDriver.cuDeviceGet(device, ordinal) == CUresult.CUDA_SUCCESS) {
-        JCudaDriver.cuDevicePrimaryCtxRetain(new CUcontext(), device);
+      if (part == Part.CONTEXT) {
+        createContext();
+      } else if (part == Part.JNA) {
+        DriverLoader.load();
+      } else {
+        loadClasses();
       }
-    } catch (IOException | RuntimeException | LinkageError reportedToTheCaller) {
+    } catch (IOException
+        | ClassNotFoundException
+        | RuntimeException
+        | LinkageError reportedToTheCaller) {
       // The caller's own attempt fails in the same way.
     }
+  }
+
+  private void createContext() throws IOException {
+    JCudaLoader.load();
+    CUdevice device = new CUdevice();
+    if (JCudaDriver.cuInit(0) == CUresult.CUDA_SUCCESS
+        && JCudaDriver.cuDeviceGet(device, ordinal) == CUresult.CUDA_SUCCESS) {
+      JCudaDriver.cuDevicePrimaryCtxRetain(new CUcontext(), device);
+    }
+  }
+
+  /** Asking for a class's constructors has it verified, but runs none of its code. */
+  static int loadClasses() throws ClassNotFoundException {
+    String own = EarlyStart.class.getPackageName();
+    String above = own.substring(0, own.lastIndexOf('.') + 1);
+    int count = 0;
+    for (String name : CLASSES) {
+      for (Class<?> member :
+          Class.forName(above + name, false, EarlyStart.class.getClassLoader()).getNestMembers()) {
+        count += member.getDeclaredConstructors().length;
+      }
+    }
+    return count;
   }
 }

@@ -25,6 +25,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
 
+    <!-- True in the modules that are no library. -->
+    <maven.install.skip>false</maven.install.skip>
+
     <!-- Handed to the processor and the tests: auto, require, off or a folder. -->
     <cudakernel.nvrtc>auto</cudakernel.nvrtc>
 
@@ -226,11 +229,6 @@
 
     <profile>
       <id>lint</id>
-      <activation>
-        <property>
-          <name>!example</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>
@@ -263,6 +261,9 @@
             <version>3.5.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>**/src/*/java/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>${google-java-format.version}</version>
                   <reflowLongStrings>true</reflowLongStrings>
@@ -297,6 +298,60 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Builds other projects against the packaged jars. It needs the network and Gradle. -->
+    <profile>
+      <id>projects</id>
+      <modules>
+        <module>project-tests</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <id>documentation</id>
+      <activation>
+        <property>
+          <name>!example</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <skipSource>${maven.install.skip}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <skip>${maven.install.skip}</skip>
+              <quiet>true</quiet>
+              <legacyMode>true</legacyMode>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal:*.internal.*:dev.cudakernel.processor.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -14,12 +14,19 @@
   <properties>
     <module.name>dev.cudakernel.examples</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <args></args>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.cudakernel</groupId>
       <artifactId>kernel-runtime</artifactId>
+    </dependency>
+    <!-- Reads pictures upright, and in one colour model. -->
+    <dependency>
+      <groupId>net.coobird</groupId>
+      <artifactId>thumbnailator</artifactId>
+      <version>0.4.21</version>
     </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
@@ -46,6 +53,13 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The examples write their pictures where they run. -->
+          <workingDirectory>${project.build.directory}</workingDirectory>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 
@@ -69,7 +83,8 @@
                   <goal>java</goal>
                 </goals>
                 <configuration>
-                  <mainClass>dev.cudakernel.examples.${example}</mainClass>
+                  <mainClass>dev.cudakernel.examples.Examples</mainClass>
+                  <commandlineArgs>${example} ${args}</commandlineArgs>
                   <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>

@@ -89,4 +89,5 @@ Awkward_run_kernel(unsigned width, int origin_y, unsigned height, int signed_2, 
   unsigned width_2 = origin_y + blockIdx.y * blockDim.y + threadIdx.y;
 #line 3
   if (x < width && width_2 < height) Awkward_run(x, width_2, signed_2, {out, out_length});
+#line 3
 }

@@ -105,6 +105,7 @@ Reduction_run_fast(java::FaultSlot* slot, const float* __restrict__ in, int in_l
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
 #line 3
   Reduction_run_proven(fault, {(float*) in, in_length}, {total, total_length});
+#line 3
 }
 
 #line 3
@@ -121,6 +122,7 @@ Reduction_run_kernel(java::FaultSlot* slot, const float* __restrict__ in, int in
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
 #line 3
   Reduction_run(fault, {(float*) in, in_length}, {total, total_length});
+#line 3
 }
 
 #line 3
@@ -137,4 +139,5 @@ Reduction_run_aliased(java::FaultSlot* slot, const float* in, int in_length, flo
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
 #line 3
   Reduction_run(fault, {(float*) in, in_length}, {total, total_length});
+#line 3
 }

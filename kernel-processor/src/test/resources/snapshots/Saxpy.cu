@@ -131,6 +131,7 @@ Saxpy_run_fast(java::FaultSlot* slot, unsigned width, float a, const float* __re
       Saxpy_run_proven(fault.forIndex(i), i, a, x_array, y_array);
     }
   }
+#line 3
 }
 
 #line 3
@@ -143,6 +144,7 @@ Saxpy_run_kernel(java::FaultSlot* slot, unsigned width, float a, const float* __
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
 #line 3
   if (i < width) Saxpy_run(fault, i, a, {(float*) x, x_length}, {y, y_length});
+#line 3
 }
 
 #line 3
@@ -155,4 +157,5 @@ Saxpy_run_aliased(java::FaultSlot* slot, unsigned width, float a, const float* x
   java::Fault fault = {slot, 0, 0, 0, 0, 0};
 #line 3
   if (i < width) Saxpy_run(fault, i, a, {(float*) x, x_length}, {y, y_length});
+#line 3
 }

@@ -96,6 +96,7 @@ Values_run_kernel(unsigned width, Values_Range range, const float* __restrict__ 
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
 #line 17
   if (i < width) Values_run(i, range, {(float*) in, in_length}, {out, out_length});
+#line 17
 }
 
 #line 17
@@ -106,4 +107,5 @@ Values_run_aliased(unsigned width, Values_Range range, const float* in, int in_l
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
 #line 17
   if (i < width) Values_run(i, range, {(float*) in, in_length}, {out, out_length});
+#line 17
 }

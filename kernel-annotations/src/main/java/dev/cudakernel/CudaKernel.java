@@ -32,7 +32,7 @@ public @interface CudaKernel {
   int minBlocks() default 0;
 
   /**
-   * The most registers that a thread may have, from 16 to 255, in place of {@link #minBlocks}. What
+   * The most registers that a thread may have, from 24 to 255, in place of {@link #minBlocks}. What
    * does not fit is spilled to memory. It needs NVRTC 12.4 or newer.
    */
   int maxRegisters() default 0;

@@ -1,5 +1,6 @@
 package dev.cudakernel.suite;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -12,12 +13,16 @@ import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.DeviceProperties;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.HostSlice;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.JCudaDriver;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +44,41 @@ class InteropTest extends OnDevice {
       int multiprocessorCount = 16;
       assertThat(device.attribute(multiprocessorCount)).isEqualTo(properties.multiprocessors());
     }
+  }
+
+  @Test
+  void aSchedulersAddressesNameTheSameGpu() throws IOException {
+    assumeGpu();
+    assumeTrue(System.getenv("CUDA_VISIBLE_DEVICES") == null, "needs to see every GPU");
+    Process query =
+        new ProcessBuilder("nvidia-smi", "--query-gpu=index,uuid", "--format=csv,noheader").start();
+    List<String> gpus = query.inputReader(UTF_8).lines().toList();
+
+    assertThat(gpus).isNotEmpty();
+    for (String gpu : gpus) {
+      String[] names = gpu.split(",", -1);
+      assertThat(Device.assigned(names[0]))
+          .isSameAs(Device.assigned(names[1]))
+          .matches(Device::isGpu);
+    }
+  }
+
+  @Test
+  void aLaunchDoesNotDependOnTheThreadsContext() {
+    assumeGpu();
+    DeviceSlice<int[]> data = ints(0);
+    set(first, 1, data);
+    CUdevice card = new CUdevice();
+    CUcontext foreign = new CUcontext();
+    JCudaDriver.cuDeviceGet(card, 0);
+    assertThat(JCudaDriver.cuCtxCreate(foreign, 0, card)).isZero();
+    add(first, data, data);
+    JCudaDriver.cuCtxDestroy(foreign);
+    add(first, data, data);
+    CompletableFuture.runAsync(() -> add(first, data, data), task -> new Thread(task).start())
+        .join();
+
+    assertThat(data.toArray()).containsExactly(8);
   }
 
   @Test

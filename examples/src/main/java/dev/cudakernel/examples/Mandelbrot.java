@@ -6,12 +6,10 @@ import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.Range;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
-import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import javax.imageio.ImageIO;
 
 /** Renders the Mandelbrot set with a kernel, checks it against plain Java, and writes a PNG. */
 public final class Mandelbrot {
@@ -62,8 +60,6 @@ public final class Mandelbrot {
       throw new AssertionError("Pixel " + mismatch + " differs from plain Java's.");
     }
 
-    File picture = new File(args.length > 0 ? args[0] : "mandelbrot.png").getAbsoluteFile();
-    ImageIO.write(paint(steps), "png", picture);
     System.out.println("Device   " + device);
     System.out.printf(
         Locale.ROOT,
@@ -71,7 +67,7 @@ public final class Mandelbrot {
         kernelMillis,
         javaMillis);
     System.out.println("Checked  all " + WIDTH + " x " + HEIGHT + " pixels equal plain Java's");
-    System.out.println("Picture  " + picture);
+    Pictures.write(paint(steps), args.length > 0 ? args[0] : "mandelbrot.png");
     System.out.println("CUDA C   " + Mandelbrot.class.getResource("Mandelbrot.render.cu"));
   }
 

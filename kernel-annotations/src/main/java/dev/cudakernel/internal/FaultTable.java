@@ -22,6 +22,27 @@ public record FaultTable(List<List<Site>> methods) {
     StackTraceElement frame();
   }
 
+  /** Follows a brace that is text. Unicode keeps this character for such use inside programs. */
+  private static final String LITERAL = "\uFFFF";
+
+  /** A formatted message, with a value between each two pieces of text. */
+  public static String template(List<String> pieces) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < pieces.size(); i++) {
+      text.append(i == 0 ? "" : "{" + (i - 1) + "}")
+          .append(pieces.get(i).replace("{", "{" + LITERAL));
+    }
+    return text.toString();
+  }
+
+  /** A formatted message, with its values in place. */
+  public static String fill(String template, Object first, Object second) {
+    return template
+        .replace("{0}", first.toString())
+        .replace("{1}", second.toString())
+        .replace("{" + LITERAL, "{");
+  }
+
   /**
    * A place that throws.
    *

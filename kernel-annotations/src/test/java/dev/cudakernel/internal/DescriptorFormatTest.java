@@ -3,6 +3,7 @@ package dev.cudakernel.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -111,5 +112,11 @@ class DescriptorFormatTest {
       String part = FORMAT_1.substring(0, length);
       assertThatThrownBy(() -> DescriptorFormat.read(part)).hasMessageContaining("damaged");
     }
+  }
+
+  @Test
+  void bracesInAMessageStayText() {
+    assertThat(FaultTable.fill(FaultTable.template(List.of("{0} {", "} ", "{1}")), 1, 7))
+        .isEqualTo("{0} {1} 7{1}");
   }
 }

@@ -88,6 +88,13 @@ class OptimizerTest {
         .containsOnlyOnce("java::check")
         .containsPattern("(?s)if \\(!failed\\).*if \\(failed\\).*java::check");
     assertThat(function(INDEX, loop.replace("#", "b[i]++;"), "_proven")).doesNotContain("failed");
+    assertThat(
+            function(
+                GRID,
+                "int sum = 0; for (int k = 0; k != n; k += 2) sum += a[s[k & 7]]; b[i] = sum;",
+                ""))
+        .as("only the fault may end this loop")
+        .doesNotContain("failed");
   }
 
   @Test
@@ -98,6 +105,17 @@ class OptimizerTest {
                 "int end = b[0]; for (int k = 0; k < end; k++) { a[k]++; syncThreads(); }",
                 ""))
         .containsOnlyOnce("__syncthreads");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "if (n != total || a.length != n) return; a[i] = 1;",
+        "int m = (int) total; if (m == total && a.length <= m) a[i] = 1;"
+      })
+  void aLengthMayBeComparedWithALong(String body) {
+    assertThat(function(" static void run(@Index int i, int[] a, long total, int n) { ", body, ""))
+        .contains("java::check");
   }
 
   @Test
@@ -129,6 +147,8 @@ class OptimizerTest {
         "Atomic.add(b, a[i] & 255, 1);               | 4",
         "b[i] = 1; b[i + n] = 2;                     | 1",
         "b[i] = b[n];                                | 1",
+        "for (int j = 0; j < 4; j++) b[i] += j;      | 4",
+        "for (int j = -999; j < 0; j++) b[i] *= j;   | 1",
         "b[i] = 1; threadFence(); Atomic.add(a, 0, 1); | 1",
         "b[2 * i] = a[n - i];                        | 1"
       })
@@ -162,6 +182,7 @@ class OptimizerTest {
         Compilations.resource(
                 compile(INDEX, "b[i] = a[i];", Compilations.nvrtcOption()), "K.run.ptx")
             .orElseThrow();
+    // The kernel is on line 3, its closing brace counts as the next, and 0 is no line.
     String file = ptx.replaceFirst("(?s).*\\.file\\s+(\\d+) \"[^\"]*K.java.*", "$1");
 
     assertThat(
@@ -170,7 +191,8 @@ class OptimizerTest {
                 .results()
                 .map(line -> line.group(1))
                 .distinct())
-        .hasSize(1);
+        .contains("3")
+        .isSubsetOf("0", "3", "4");
   }
 
   @Test

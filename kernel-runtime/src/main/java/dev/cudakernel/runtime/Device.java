@@ -70,6 +70,20 @@ public final class Device {
   }
 
   /**
+   * The GPU that a scheduler such as Spark's has assigned. With {@code cudakernel.device=cpu} it is
+   * the CPU device, so that a job can be tested unchanged.
+   *
+   * @param address a UUID such as {@code GPU-8932f937-…} or {@code MIG-…}, or a GPU's number in
+   *     nvidia-smi, which may differ from its ordinal. Where {@code CUDA_VISIBLE_DEVICES} is set, a
+   *     number must be one of its entries.
+   * @throws CudaException if there is no driver, or it fails
+   * @throws IllegalArgumentException if this process sees no such GPU
+   */
+  public static Device assigned(String address) {
+    return of(Devices.assigned(address));
+  }
+
+  /**
    * Every GPU, in the order of their ordinals, and then the CPU device. Listing them and reading
    * their properties takes none of their memory.
    *

@@ -162,6 +162,12 @@ final class AccessGenerator {
     return switch (dice.random.nextInt(8)) {
       case 0 -> "(" + comparison + " && " + condition() + ")";
       case 1 -> "!(" + comparison + " || " + condition() + ")";
+      case 3 ->
+          number(0)
+              + " "
+              + dice.pick("== != <=")
+              + " "
+              + dice.pick(List.of("(long) n * m * k", "((long) k << 33) * m", "(long) n"));
       case 2 -> "inside(" + number(0) + ", " + number(0) + ")";
       default -> comparison;
     };

@@ -152,8 +152,7 @@ final class HostBuild {
       return line;
     }
     FaultTable.Trace trace = descriptors.get(program).faults().trace(Integer.parseInt(words[0]));
-    String message =
-        String.valueOf(trace.site().message()).replace("{0}", words[1]).replace("{1}", words[2]);
+    String message = FaultTable.fill(String.valueOf(trace.site().message()), words[1], words[2]);
     return Batch.fault(
         trace.site().exception(), message, trace.frames().toArray(StackTraceElement[]::new));
   }

@@ -226,7 +226,7 @@ class OptimizerDifferentialTest {
       return program.mismatch(launch, new int[0], words[0]);
     }
     FaultTable.Trace trace = program.descriptor.faults().trace(Integer.parseInt(words[0]));
-    String message = trace.site().message().replace("{0}", words[1]).replace("{1}", words[2]);
+    String message = FaultTable.fill(trace.site().message(), words[1], words[2]);
     return program.mismatch(
         launch,
         new int[] {Integer.parseInt(words[3]), Integer.parseInt(words[4])},

@@ -233,6 +233,8 @@ public final class DeclarationRules {
         kernel.indices() > 0
             ? KernelDescriptor.INDEX_BLOCK_THREADS
             : Arrays.stream(kernel.annotation().blockDim()).reduce((a, b) -> a * b).orElse(0);
+    // Hardware hands out whole warps, and registers in eights.
+    long lanes = (threads + 31) / 32 * 32;
     String problem = null;
     if (!kernel.hasBody() && (blocks | registers) != 0) {
       problem =
@@ -242,17 +244,16 @@ public final class DeclarationRules {
       problem = "minBlocks and maxRegisters both limit the registers, so only one can be set";
     } else if (blocks != 0 && threads == 0) {
       problem = "minBlocks needs blockDim";
-    } else if (blocks < 0 || blocks > 32 || blocks * threads > 2048) {
+    } else if (blocks < 0 || blocks > 32 || blocks * lanes > 2048) {
       problem =
-          "minBlocks is "
-              + blocks
-              + ", but a multiprocessor runs at most 32 blocks and 2048 threads";
+          "minBlocks is " + blocks + ", but a multiprocessor runs at most 32 blocks and 64 warps";
     } else if (registers != 0
-        && (registers < 16 || registers > 255 || registers * threads > 65536)) {
+        && (registers < 24 || registers > 255 || (registers + 7) / 8 * 8 * lanes > 65536)) {
       problem =
           "maxRegisters is "
               + registers
-              + ", but a thread has from 16 to 255, and a block at most 65536";
+              + ", but a thread has from 24 to 255, and a block at most 65536, in steps of 8 for"
+              + " whole warps";
     }
     if (problem != null) {
       refuse(kernel.method(), Problem.TUNING, problem);

@@ -68,7 +68,10 @@ final class CodeBuffer {
   }
 
   void line(String code) {
-    if (pin != null && !code.isEmpty() && !code.startsWith("#") && !code.equals("}")) {
+    if (pin != null
+        && !code.isEmpty()
+        && !code.startsWith("#")
+        && (depth == 0 || !code.equals("}"))) {
       moveTo(pin);
     }
     text.append(code.isEmpty() ? "" : "  ".repeat(depth)).append(code).append('\n');

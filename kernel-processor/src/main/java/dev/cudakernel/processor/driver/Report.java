@@ -3,6 +3,7 @@ package dev.cudakernel.processor.driver;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.Precondition;
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
 import dev.cudakernel.processor.ir.Expr;
@@ -11,6 +12,8 @@ import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Thrown;
+import dev.cudakernel.processor.ir.Variable;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,12 +46,15 @@ final class Report {
     Map<MethodId, Function> functions =
         program.functions().stream().collect(Collectors.toMap(Function::id, function -> function));
     Set<String> found = new LinkedHashSet<>();
-    new Search(functions, found, new HashSet<>()).enter(root, false);
+    new Search(functions, found, new HashSet<>(), new HashMap<>()).enter(root, false);
     return List.copyOf(found);
   }
 
   private record Search(
-      Map<MethodId, Function> functions, Set<String> found, Set<List<Object>> visited) {
+      Map<MethodId, Function> functions,
+      Set<String> found,
+      Set<List<Object>> visited,
+      Map<Variable, String> rows) {
     void enter(MethodId function, boolean inLoop) {
       if (visited.add(List.of(function, inLoop))) {
         look(requireNonNull(functions.get(function)).body(), inLoop);
@@ -57,7 +63,13 @@ final class Report {
 
     private void look(List<Stmt> statements, boolean inLoop) {
       for (Stmt statement : statements) {
-        if (statement instanceof Stmt.Call call) {
+        if (statement instanceof Stmt.Declare declare
+            && declare.value() instanceof Expr.Load row
+            && row.array() instanceof Expr.Read whole) {
+          rows.put(
+              declare.target(),
+              "a row of " + rows.getOrDefault(whole.variable(), whole.variable().name()));
+        } else if (statement instanceof Stmt.Call call) {
           enter(call.callee(), inLoop);
         } else if (inLoop && statement.isCheck()) {
           found.add(statement.at() + ": " + describe(statement));
@@ -69,10 +81,12 @@ final class Report {
       }
     }
 
-    private static String describe(Stmt check) {
+    private String describe(Stmt check) {
       if (check instanceof Stmt.CheckIndex index) {
         return "an index"
-            + (index.array() instanceof Expr.Read array ? " into " + array.variable().name() : "");
+            + (index.array() instanceof Expr.Read array
+                ? " into " + rows.getOrDefault(array.variable(), array.variable().name())
+                : "");
       }
       return ((Stmt.Fault) check).thrown().equals(Thrown.DIVISION_BY_ZERO)
           ? "a divisor"
@@ -122,7 +136,17 @@ final class Report {
   private static String role(KernelDescriptor.Entry entry, boolean first) {
     String lanes = entry.lanes() > 1 ? ", " + entry.lanes() + " indices a thread" : "";
     if (!entry.precondition().steps().isEmpty()) {
-      return "launches that are proven in bounds" + lanes;
+      boolean onlyAlignment =
+          entry.precondition().steps().stream()
+              .map(Precondition.Step::op)
+              .allMatch(
+                  Set.of(
+                          Precondition.Op.CONSTANT,
+                          Precondition.Op.MISALIGNMENT,
+                          Precondition.Op.AT_MOST)
+                      ::contains);
+      return (onlyAlignment ? "launches with aligned arrays" : "launches that are proven in bounds")
+          + lanes;
     }
     return (entry.requires().isEmpty()
             ? (first ? "all" : "all other") + " launches"

@@ -6,6 +6,7 @@ import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
+import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
@@ -74,12 +75,10 @@ final class Throws {
     if (messageTree != null) {
       Text text = Text.of(in, messageTree);
       values = text.values().stream().map(value -> integer(value, messageTree)).toList();
-      boolean ambiguous =
-          !values.isEmpty() && text.pieces().stream().anyMatch(p -> p.matches("(?s).*\\{[01]}.*"));
-      if (values.size() > MAX_VALUES || ambiguous) {
+      if (values.size() > MAX_VALUES) {
         throw in.refuse(messageTree, Problem.THROW);
       }
-      message = text.join(i -> "{" + i + "}");
+      message = values.isEmpty() ? text.pieces().get(0) : FaultTable.template(text.pieces());
     }
     in.out.add(new Stmt.Fault(at, Constant.TRUE, new Thrown(exception, message), values, false));
   }

@@ -108,16 +108,30 @@ final class Gathers {
         || statement instanceof Stmt.CheckIndex;
   }
 
-  /** Whether no value that the body loads decides when the loop ends. */
+  /** Whether it ends, whatever the body loads: a counter moves towards a limit, and cannot wrap. */
   private static boolean isCounted(Stmt.Loop loop) {
+    if (!(loop.condition() instanceof Expr.Binary test
+        && loop.update().size() == 1
+        && loop.update().get(0) instanceof Stmt.Assign step
+        && step.value() instanceof Expr.Plain move)) {
+      return false;
+    }
+    Expr counter = new Expr.Read(step.target());
     Set<Variable> ofBody = new HashSet<>();
     Stmt.flatten(loop.body()).forEach(statement -> ofBody.add(statement.target()));
-    return Collections.disjoint(loop.condition().variables(), ofBody)
-        && loop.update().stream()
-            .allMatch(
-                step ->
-                    step instanceof Stmt.Assign assign
-                        && Collections.disjoint(assign.value().variables(), ofBody));
+    boolean up =
+        move.op() == BinaryOp.ADD
+            && (test.op() == BinaryOp.LESS || test.op() == BinaryOp.LESS_OR_EQUAL);
+    boolean down =
+        move.op() == BinaryOp.SUBTRACT
+            && (test.op() == BinaryOp.GREATER || test.op() == BinaryOp.GREATER_OR_EQUAL);
+    return (up || down)
+        && test.left().equals(counter)
+        && move.left().equals(counter)
+        && move.right() instanceof Expr.Constant stride
+        && stride.asLong() > 0
+        && !test.right().variables().contains(step.target())
+        && Collections.disjoint(test.variables(), ofBody);
   }
 
   /** The variable that a check tests, if each pass loads it, checks it, and never changes it. */

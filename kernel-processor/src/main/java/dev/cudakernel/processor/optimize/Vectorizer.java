@@ -69,7 +69,7 @@ final class Vectorizer {
     if (program.options().indices() == 0
         || cooperation.startsEarly()
         || cooperation.waits()
-        || all.stream().anyMatch(Vectorizer::isLongLoop)) {
+        || hasLongLoop(all)) {
       return null;
     }
     Vectorizer pass = new Vectorizer(kernel);
@@ -107,13 +107,23 @@ final class Vectorizer {
         : pass.build(runs, count, fresh);
   }
 
-  private static boolean isLongLoop(Stmt statement) {
-    return statement instanceof Stmt.Loop loop
-        && !(loop.condition() instanceof Expr.Binary test
-            && test.op() == BinaryOp.LESS
-            && test.right() instanceof Expr.Constant limit
-            && limit.type() == Scalar.INT
-            && limit.asLong() <= MAX_SHORT_LOOP);
+  private static boolean hasLongLoop(List<Stmt> statements) {
+    Map<Expr, Long> starts = new HashMap<>();
+    for (Stmt statement : statements) {
+      if (statement instanceof Stmt.Declare declare
+          && declare.value() instanceof Expr.Constant start
+          && start.type() == Scalar.INT) {
+        starts.put(new Expr.Read(declare.target()), start.asLong());
+      } else if (statement instanceof Stmt.Loop loop
+          && !(loop.condition() instanceof Expr.Binary test
+              && test.op() == BinaryOp.LESS
+              && test.right() instanceof Expr.Constant limit
+              && starts.containsKey(test.left())
+              && limit.asLong() - starts.get(test.left()) <= MAX_SHORT_LOOP)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static int elementBytes(Access access) {

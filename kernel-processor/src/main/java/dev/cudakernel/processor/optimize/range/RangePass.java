@@ -179,7 +179,7 @@ public final class RangePass {
     }
     evaluator.narrow(
         new Evaluator.Value(check.index(), index.bounds()),
-        new Bounds(zero, terms.plus(array.bounds().high(), -check.count())),
+        new Bounds(zero, terms.plus(terms.max(array.bounds().high(), zero), -check.count())),
         before);
     return new Stmt.CheckIndex(check.at(), array.expr(), index.expr(), check.count());
   }

@@ -22,6 +22,10 @@ final class DriverExtras {
 
   static native int cuLaunchKernelEx(long config, long function, long parameters, long extra);
 
+  /** JCuda has only the first version, which gives a MIG instance the UUID of its whole card. */
+  @SuppressWarnings("checkstyle:MethodName")
+  static native int cuDeviceGetUuid_v2(byte[] uuid, int device);
+
   /** JCuda's frees the callback after one call. */
   static native int cuLaunchHostFunc(long stream, HostFunction function, long userData);
 

@@ -6,6 +6,7 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import dev.cudakernel.runtime.CudaException;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
@@ -25,7 +26,13 @@ public final class DriverLoader {
   public static Optional<String> whyThereIsNoGpu() {
     NativeLibrary driver = driver();
     if (driver == null) {
-      return Optional.of(NO_DRIVER);
+      return Optional.of(
+          hasNatives()
+              ? NO_DRIVER
+              : "JCuda has no native library for "
+                  + System.getProperty("os.name")
+                  + " on "
+                  + System.getProperty("os.arch"));
     }
     return switch (driver.getFunction("cuInit").invokeInt(new Object[] {0})) {
       case STUB_LIBRARY -> Optional.of(NO_DRIVER);
@@ -42,9 +49,17 @@ public final class DriverLoader {
     return version[0] / 1000 + "." + version[0] % 1000 / 10;
   }
 
-  private static @Nullable NativeLibrary driver() {
+  private static boolean hasCuda() {
     String system = System.getProperty("os.name");
-    if (!system.startsWith("Linux") && !system.startsWith("Windows")) {
+    return system.startsWith("Linux") || system.startsWith("Windows");
+  }
+
+  private static boolean hasNatives() {
+    return hasCuda() && List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
+  }
+
+  private static @Nullable NativeLibrary driver() {
+    if (!hasCuda()) {
       return null;
     }
     try {
@@ -75,7 +90,10 @@ public final class DriverLoader {
           CUresult.CUDA_ERROR_NO_DEVICE,
           "A GPU was asked for, but "
               + absence.get()
-              + ". Check that nvidia-smi lists one, or set -Dcudakernel.device=cpu.",
+              + (hasNatives()
+                  ? ". Check that nvidia-smi lists one"
+                  : ". Run on Linux or Windows on x86-64")
+              + ", or set -Dcudakernel.device=cpu.",
           null);
     }
     try {

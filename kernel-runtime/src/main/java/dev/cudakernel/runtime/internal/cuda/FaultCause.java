@@ -12,7 +12,7 @@ final class FaultCause {
     FaultTable.Throw site = trace.site();
     String message = site.message();
     if (message != null && site.formatted()) {
-      message = message.replace("{0}", Long.toString(first)).replace("{1}", Long.toString(second));
+      message = FaultTable.fill(message, first, second);
     }
     Throwable cause;
     try {

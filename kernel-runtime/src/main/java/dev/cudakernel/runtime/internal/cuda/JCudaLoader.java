@@ -25,13 +25,13 @@ final class JCudaLoader {
   private static boolean loaded;
 
   /** A class that failed to initialize tells why only once. */
-  private static @Nullable LinkageError failure;
+  private static @Nullable String failure;
 
   private JCudaLoader() {}
 
   static synchronized void load() throws IOException {
     if (failure != null) {
-      throw failure;
+      throw new UnsatisfiedLinkError(failure);
     }
     if (loaded) {
       return;
@@ -45,7 +45,7 @@ final class JCudaLoader {
     } catch (IllegalAccessException e) {
       throw new LinkageError("JCudaDriver is not accessible.", e);
     } catch (LinkageError e) {
-      failure = e;
+      failure = String.valueOf(e.getMessage());
       throw e;
     } finally {
       System.setProperty("java.io.tmpdir", temporary);
@@ -54,7 +54,8 @@ final class JCudaLoader {
 
   private static Path unpack(String resource) throws IOException {
     UserCache cache = UserCache.open();
-    URL url = LibUtils.class.getResource(resource);
+    // Through the loader, since on the module path the natives are another module.
+    URL url = LibUtils.class.getClassLoader().getResource(resource.substring(1));
     if (url == null) {
       // JCuda may still find its library on java.library.path.
       return cache.resolve("jcuda");

@@ -4,6 +4,7 @@ import dev.cudakernel.runtime.internal.cpu.CpuBackend;
 import dev.cudakernel.runtime.internal.cuda.CudaBackend;
 import dev.cudakernel.runtime.internal.cuda.DriverLoader;
 import dev.cudakernel.runtime.internal.cuda.EarlyStart;
+import dev.cudakernel.runtime.internal.cuda.GpuIdentity;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +35,14 @@ public final class Devices {
     DeviceContext gpu = unstarted(ordinal);
     gpu.backend().requireUsable();
     return gpu;
+  }
+
+  public static DeviceContext assigned(String address) {
+    if (normalized(System.getProperty(PROPERTY, "")).equals("cpu")) {
+      return cpu();
+    }
+    return cuda(
+        GpuAddress.ordinalOf(address, GpuIdentity.all(), System.getenv("CUDA_VISIBLE_DEVICES")));
   }
 
   /** The GPUs and then the CPU. None is started, since a context takes up hundreds of megabytes. */

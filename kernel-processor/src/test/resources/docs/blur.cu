@@ -1,0 +1,1 @@
+__global__ void blur(const float* in, float* out, int n) {}

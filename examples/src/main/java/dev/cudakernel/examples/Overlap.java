@@ -35,13 +35,13 @@ public final class Overlap {
   public static void main(String[] args) {
     Device device = Device.getDefault();
     int[] seeds = IntStream.range(0, device.isGpu() ? 1 << 25 : 1 << 16).toArray();
-    new OverlapLauncher.ScrambleFunction().load(device);
 
     // Only pinned memory is copied while the caller goes on.
     try (HostSlice<int[]> host = device.allocatePinned(int[].class, seeds.length);
         DeviceSlice<int[]> data = device.allocate(int[].class, seeds.length);
         CudaStream first = device.createStream();
         CudaStream second = device.createStream()) {
+      process(host, data, List.of(first, second)); // The first use of anything is slow.
       for (List<CudaStream> streams : List.of(List.of(first), List.of(first, second))) {
         host.copyFrom(seeds);
         long start = System.nanoTime();

@@ -15,6 +15,7 @@
     <module>kernel-nvrtc</module>
     <module>kernel-runtime</module>
     <module>kernel-processor</module>
+    <module>kernel-algorithms</module>
     <module>behaviour-suite</module>
     <module>benchmarks</module>
     <module>examples</module>
@@ -60,6 +61,11 @@
       <dependency>
         <groupId>dev.cudakernel</groupId>
         <artifactId>kernel-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudakernel</groupId>
+        <artifactId>kernel-algorithms</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,6 +21,10 @@
       <groupId>dev.cudakernel</groupId>
       <artifactId>kernel-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cudakernel</groupId>
+      <artifactId>kernel-algorithms</artifactId>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.cudakernel</groupId>

@@ -328,4 +328,60 @@ return value;
   public static void setRelease(@Indexed(reads = false) double[] array, int index, double value) {
     DOUBLES.setRelease(array, index, value);
   }
+
+  /**
+   * Reads the element anew and whole, but orders nothing else. It is cheaper than {@code
+   * getAcquire}.
+   */
+  @Intrinsic(
+      value =
+"""
+int value;
+asm volatile("ld.relaxed.gpu.b32 %0, [%1];" : "=r"(value) : "l"($0 + $1));
+return value;
+""",
+      effect = Effect.ATOMIC)
+  public static int getOpaque(@Indexed(writes = false) int[] array, int index) {
+    KernelThread.checkpoint();
+    return (int) INTS.getOpaque(array, index);
+  }
+
+  /** Writes the element whole for other threads to see, but orders nothing else. */
+  @Intrinsic(
+      value =
+"""
+asm volatile("st.relaxed.gpu.b32 [%0], %1;" : : "l"($0 + $1), "r"($2));
+""",
+      effect = Effect.ATOMIC)
+  public static void setOpaque(@Indexed(reads = false) int[] array, int index, int value) {
+    INTS.setOpaque(array, index, value);
+  }
+
+  /**
+   * Reads the element anew and whole, but orders nothing else. It is cheaper than {@code
+   * getAcquire}.
+   */
+  @Intrinsic(
+      value =
+"""
+long long value;
+asm volatile("ld.relaxed.gpu.b64 %0, [%1];" : "=l"(value) : "l"($0 + $1));
+return value;
+""",
+      effect = Effect.ATOMIC)
+  public static long getOpaque(@Indexed(writes = false) long[] array, int index) {
+    KernelThread.checkpoint();
+    return (long) LONGS.getOpaque(array, index);
+  }
+
+  /** Writes the element whole for other threads to see, but orders nothing else. */
+  @Intrinsic(
+      value =
+"""
+asm volatile("st.relaxed.gpu.b64 [%0], %1;" : : "l"($0 + $1), "l"($2));
+""",
+      effect = Effect.ATOMIC)
+  public static void setOpaque(@Indexed(reads = false) long[] array, int index, long value) {
+    LONGS.setOpaque(array, index, value);
+  }
 }

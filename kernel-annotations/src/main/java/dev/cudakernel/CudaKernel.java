@@ -25,6 +25,12 @@ public @interface CudaKernel {
   int[] blockDim() default {};
 
   /**
+   * The oldest GPU that it runs on, such as {@code "sm_80"}, or with {@code "sm_90a"} the only one.
+   * Some intrinsics demand one. Launching it on another GPU is refused.
+   */
+  String architecture() default "";
+
+  /**
    * How many blocks one multiprocessor should be able to run at once, which limits each thread's
    * registers. A grid kernel needs {@link #blockDim} with it; an index kernel's block has 256
    * threads. By default the compiler chooses.

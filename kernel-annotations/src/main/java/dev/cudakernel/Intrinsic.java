@@ -24,12 +24,26 @@ public @interface Intrinsic {
   /**
    * A CUDA C expression or, if it holds a semicolon, a function body, which may use inline PTX.
    * {@code $0}, {@code $1} and so on stand for the arguments, each evaluated once. An array is a
-   * pointer to its first element.
+   * pointer to its first element, and {@code $0.length} is its length. The method is static, or a
+   * record's, which is then {@code $0}. It may be generic if it is an expression with an effect,
+   * and its result has the type of its first argument.
    */
   String value();
 
   /** What the code does besides giving a result. */
   Effect effect() default Effect.MEMORY;
+
+  /** What a kernel must state in {@link CudaKernel#architecture} in order to call it. */
+  String architecture() default "";
+
+  /**
+   * A CUDA C expression over the arguments. In a checked kernel, the call faults unless it holds.
+   * The Java body should test the same.
+   */
+  String requires() default "";
+
+  /** The message of that fault, which is an {@link IllegalArgumentException}. */
+  String otherwise() default "";
 
   /** What the compiler and the CPU device must assume about an intrinsic. */
   enum Effect {
@@ -65,4 +79,10 @@ public @interface Intrinsic {
     /** Whether the elements are written. */
     boolean writes() default true;
   }
+
+  /** Says that the intrinsic does not write this array or tensor map. */
+  @Documented
+  @Retention(RetentionPolicy.CLASS)
+  @Target(ElementType.PARAMETER)
+  @interface ReadOnly {}
 }

@@ -61,6 +61,26 @@ return lane;
     return GridPlace.current().exchange(mask, vote ? 1 : 0).ballot();
   }
 
+  /**
+   * The lanes whose value has a bit if this lane's has it, or lacks it if this lane's does. A lane
+   * that has returned lacks it.
+   *
+   * @param value this lane's
+   * @param bit a power of two
+   */
+  @Intrinsic(
+      value =
+"""
+int lanes;
+asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.b32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+    : "=r"(lanes) : "r"($0), "r"($1));
+return lanes;
+""",
+      effect = Effect.COLLECTIVE)
+  public static int matchBit(int value, int bit) {
+    return (value & bit) != 0 ? ballot(true) : ~ballot(false);
+  }
+
   /** Whether any lane passed true. */
   @Intrinsic(value = "__any_sync(~0u, $0)", effect = Effect.COLLECTIVE)
   public static boolean any(boolean vote) {
@@ -436,5 +456,23 @@ return lane;
                 operator.applyAsDouble(Double.longBitsToDouble(a), Double.longBitsToDouble(b)));
     return Double.longBitsToDouble(
         GridPlace.current().exchange(ALL, Double.doubleToRawLongBits(value)).reduce(onBits));
+  }
+
+  /** Like {@link #shuffle(int, int)}, for a record or another value that holds no array. */
+  @Intrinsic(value = "java::shuffle($0, $1)", effect = Effect.COLLECTIVE)
+  public static <T> T shuffle(T value, int lane) {
+    return Shuffles.object(value, own -> lane & (SIZE - 1));
+  }
+
+  /** Like {@link #shuffleUp(int, int)}, for a record or another value that holds no array. */
+  @Intrinsic(value = "java::shuffle_up($0, $1)", effect = Effect.COLLECTIVE)
+  public static <T> T shuffleUp(T value, int delta) {
+    return Shuffles.object(value, own -> own - (delta & (SIZE - 1)));
+  }
+
+  /** Like {@link #shuffleDown(int, int)}, for a record or another value that holds no array. */
+  @Intrinsic(value = "java::shuffle_down($0, $1)", effect = Effect.COLLECTIVE)
+  public static <T> T shuffleDown(T value, int delta) {
+    return Shuffles.object(value, own -> own + (delta & (SIZE - 1)));
   }
 }

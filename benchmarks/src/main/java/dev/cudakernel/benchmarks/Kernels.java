@@ -92,7 +92,8 @@ final class Kernels {
   }
 
   /** The versions take turns, so that a change of the GPU's clock falls on all alike. */
-  private double[] millis(Runnable... versions) {
+  static double[] millis(Runnable... versions) {
+    Device device = Device.getDefault();
     double[][] samples = new double[versions.length][SAMPLES];
     try (CudaEvent start = device.createEvent();
         CudaEvent end = device.createEvent()) {

@@ -67,8 +67,7 @@ public final class CollatzJob {
             + "'s tasks on "
             + device);
 
-    return Stream.generate(() -> nextBatch(rows))
-        .takeWhile(batch -> batch.length > 0)
+    return Stream.iterate(nextBatch(rows), batch -> batch.length > 0, done -> nextBatch(rows))
         .flatMap(batch -> Arrays.stream(Collatz.stepsOn(device, batch)).boxed())
         .iterator();
   }

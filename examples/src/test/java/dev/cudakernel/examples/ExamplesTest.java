@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageTypeSpecifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,6 +88,29 @@ class ExamplesTest {
 
     assertThat(blur(Files.write(folder.resolve("phone.JPG"), jpeg.toByteArray())).getHeight())
         .isEqualTo(40);
+  }
+
+  @Test
+  void greyWithAlphaKeepsItsBrightness(@TempDir Path folder) throws IOException {
+    BufferedImage grey =
+        ImageTypeSpecifier.createGrayscale(8, DataBuffer.TYPE_BYTE, false, false)
+            .createBufferedImage(1, 1);
+    grey.getRaster().setPixel(0, 0, new int[] {100, 128});
+    ImageIO.write(grey, "png", folder.resolve("grey.png").toFile());
+
+    assertThat(blur(folder.resolve("grey.png")).getRGB(0, 0)).isEqualTo(0x80646464);
+  }
+
+  @Test
+  void aJpegThatIsCutShortIsRefused(@TempDir Path folder) throws IOException {
+    BufferedImage noise = Pictures.square(128);
+    Arrays.setAll(Pictures.pixels(noise), i -> i * 0x9E3779B9);
+    ByteArrayOutputStream jpeg = new ByteArrayOutputStream();
+    ImageIO.write(noise, "jpeg", jpeg);
+    Path half =
+        Files.write(folder.resolve("half.jpg"), Arrays.copyOf(jpeg.toByteArray(), jpeg.size() / 2));
+
+    assertThatIOException().isThrownBy(() -> blur(half)).withMessageContaining("cut short");
   }
 
   @Test

@@ -43,6 +43,9 @@ public final class DescriptorFormat {
     out.add("assertions", kernel.assertions().toArray());
     kernel.inputs().forEach(input -> input.writeTo(out));
     out.add("options", kernel.build().options().toArray());
+    if (!kernel.build().needs().equals(Architecture.ANY)) {
+      out.add("needs", kernel.build().needs());
+    }
     out.add("ptx", kernel.build().ptx());
     out.add("cubins", kernel.build().cubins().toArray());
     out.add("end");
@@ -86,7 +89,14 @@ public final class DescriptorFormat {
           faults(in),
           in.only("assertions"),
           Input.readFrom(in),
-          new Build(in.only("options"), in.number("ptx"), in.numbers("cubins")));
+          new Build(
+              in.only("options"),
+              in.number("ptx"),
+              in.numbers("cubins"),
+              in.all("needs").stream()
+                  .map(words -> Architecture.parse(words.get(0)).orElseThrow())
+                  .findAny()
+                  .orElse(Architecture.ANY)));
     } catch (IndexOutOfBoundsException | NumberFormatException e) {
       throw new IllegalArgumentException("it is damaged. Rebuild the kernel's class", e);
     }

@@ -32,7 +32,18 @@ public interface GridPlace {
   void syncCluster();
 
   /** Waits for the lanes of the mask that have not returned. */
-  Lanes exchange(int mask, long value);
+  default Lanes exchange(int mask, long value) {
+    return exchange(mask, value, this);
+  }
+
+  /** Likewise, with an object from each lane too. */
+  Lanes exchange(int mask, long value, Object object);
+
+  /** Whether it is a shared array of this block, or a row of one. */
+  boolean isShared(Object array);
+
+  /** The same shared array in another block of the cluster. */
+  <A> A ofPeer(A array, int rank);
 
   /**
    * Like {@link #shared}, from the launch's dynamic shared memory. A null length takes all that is

@@ -69,6 +69,10 @@ public record KernelDescriptor(
       type = type.intern();
     }
 
+    public boolean isTensorMap() {
+      return type.startsWith(TensorShape.PREFIX);
+    }
+
     public boolean isArray() {
       return type.charAt(type.length() - 1) == ']';
     }
@@ -98,5 +102,9 @@ public record KernelDescriptor(
    * @param options what NVRTC must be told for the source to keep its meaning
    * @param ptx the architecture of the PTX, or 0 if there is none
    */
-  public record Build(List<String> options, int ptx, List<Integer> cubins) {}
+  public record Build(List<String> options, int ptx, List<Integer> cubins, Architecture needs) {
+    public Build(List<String> options, int ptx, List<Integer> cubins) {
+      this(options, ptx, cubins, Architecture.ANY);
+    }
+  }
 }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * @param values by lane
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Lanes(int present, long[] values) {
+public record Lanes(int present, long[] values, Object[] objects) {
   /** What a shuffle reads from a lane that took no part, which is unspecified on a GPU. */
   private static final long GARBAGE = 0x7F7F7F7F7F7F7F7FL;
 

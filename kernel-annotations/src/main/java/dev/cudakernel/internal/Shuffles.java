@@ -28,6 +28,17 @@ public final class Shuffles {
     return read(mask, value, width, own -> own ^ (flip & LAST_LANE));
   }
 
+  /** A lane keeps its own value if the source is outside the warp, or has returned. */
+  @SuppressWarnings("unchecked") // All lanes are at the same call.
+  public static <T> T object(T value, IntUnaryOperator source) {
+    GridPlace place = GridPlace.current();
+    int lane = source.applyAsInt(place.lane());
+    Lanes lanes = place.exchange(-1, 0, value);
+    return lane < 0 || lane > LAST_LANE || (lanes.present() >>> lane & 1) == 0
+        ? value
+        : (T) lanes.objects()[lane];
+  }
+
   private static long read(int mask, long value, int width, IntUnaryOperator source) {
     if (Integer.bitCount(width) != 1 || width < 1 || width > LAST_LANE + 1) {
       throw new IllegalArgumentException(

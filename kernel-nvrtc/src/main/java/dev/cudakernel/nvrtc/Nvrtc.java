@@ -105,6 +105,12 @@ public final class Nvrtc {
    */
   public String toPtx(String fileName, String source, int architecture, List<String> options)
       throws NvrtcException {
+    return toPtx(fileName, source, Integer.toString(architecture), options);
+  }
+
+  /** Likewise, for an architecture that may have a suffix, such as {@code 90a}. */
+  public String toPtx(String fileName, String source, String architecture, List<String> options)
+      throws NvrtcException {
     byte[] ptx =
         compile(
             fileName,
@@ -122,6 +128,12 @@ public final class Nvrtc {
    */
   public byte[] toCubin(String fileName, String source, int architecture, List<String> options)
       throws NvrtcException {
+    return toCubin(fileName, source, Integer.toString(architecture), options);
+  }
+
+  /** Likewise, for an architecture that may have a suffix, such as {@code 90a}. */
+  public byte[] toCubin(String fileName, String source, String architecture, List<String> options)
+      throws NvrtcException {
     return compile(
         fileName,
         source,
@@ -138,6 +150,13 @@ public final class Nvrtc {
    */
   public String resourceUsage(
       String fileName, String source, int architecture, List<String> options)
+      throws NvrtcException {
+    return resourceUsage(fileName, source, Integer.toString(architecture), options);
+  }
+
+  /** Likewise, for an architecture that may have a suffix, such as {@code 90a}. */
+  public String resourceUsage(
+      String fileName, String source, String architecture, List<String> options)
       throws NvrtcException {
     List<String> verbose =
         Stream.concat(options.stream(), Stream.of("--ptxas-options=-v")).toList();

@@ -104,6 +104,23 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     return length() == 0;
   }
 
+  /**
+   * Whether it starts at a multiple of so many bytes, up to 16, as a kernel's wide accesses demand.
+   * A whole slice does, unless it wraps other memory.
+   */
+  public final boolean isAligned(int bytes) {
+    if (Integer.bitCount(bytes) != 1 || bytes > 16 || bytes < 0) {
+      throw new IllegalArgumentException(
+          "An alignment cannot be " + bytes + ". Pass 1, 2, 4, 8 or 16.");
+    }
+    return view.region().start() % bytes == 0;
+  }
+
+  /** Whether the two have a byte in common. */
+  public final boolean overlaps(Slice<?> other) {
+    return view.region().overlaps(other.view.region());
+  }
+
   /** Whether this is a {@link DeviceSlice}. */
   public final boolean isOnDevice() {
     return this instanceof DeviceSlice;

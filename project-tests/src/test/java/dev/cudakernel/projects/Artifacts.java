@@ -14,7 +14,12 @@ import java.util.stream.Stream;
 /** The jars that this build has packaged. */
 final class Artifacts {
   static final List<String> LIBRARIES =
-      List.of("kernel-annotations", "kernel-nvrtc", "kernel-runtime", "kernel-processor");
+      List.of(
+          "kernel-annotations",
+          "kernel-nvrtc",
+          "kernel-runtime",
+          "kernel-processor",
+          "kernel-algorithms");
 
   private static final String VERSION = System.getProperty("projects.version");
 

@@ -16,6 +16,7 @@ class ArtifactsTest {
   @CsvSource({
     "kernel-annotations, dev.cudakernel, CudaKernel",
     "kernel-nvrtc, dev.cudakernel.nvrtc, Nvrtc",
+    "kernel-algorithms, dev.cudakernel.algorithms, RadixSort",
     "kernel-runtime, dev.cudakernel.runtime, Device",
     "kernel-processor, dev.cudakernel.processor, CudaKernelProcessor"
   })

@@ -2,6 +2,7 @@ package dev.cudakernel.processor.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.Intrinsic;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
@@ -162,7 +163,7 @@ public final class ArrayFlow {
         Set<Slot> arrays = originsOf(invoke.arguments().get(use.position()), List.of());
         read.addAll(use.reads() ? arrays : Set.of());
         written.addAll(use.writes() ? arrays : Set.of());
-        atomic.addAll(invoke.code().communicates() ? arrays : Set.of());
+        atomic.addAll(invoke.code().effect() == Intrinsic.Effect.ATOMIC ? arrays : Set.of());
       }
     }
   }

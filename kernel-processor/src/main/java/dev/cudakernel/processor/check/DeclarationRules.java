@@ -1,6 +1,7 @@
 package dev.cudakernel.processor.check;
 
 import dev.cudakernel.Index;
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
@@ -8,6 +9,7 @@ import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.ParameterList;
 import dev.cudakernel.processor.model.SignatureType;
 import dev.cudakernel.processor.model.Specialization;
+import dev.cudakernel.processor.model.TensorMaps;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Objects;
@@ -114,7 +116,8 @@ public final class DeclarationRules {
   }
 
   private void checkValueType(Element where, String what, TypeMirror type, TypeMirror element) {
-    TypeMirror obstacle = obstacleIn(element, new HashSet<>());
+    TypeMirror obstacle =
+        TensorMaps.arrayOf(type).isPresent() ? null : obstacleIn(element, new HashSet<>());
     if (obstacle != null && obstacle.getKind() == TypeKind.ERROR) {
       sound = false;
     } else if (obstacle != null) {
@@ -236,6 +239,20 @@ public final class DeclarationRules {
     // Hardware hands out whole warps, and registers in eights.
     long lanes = (threads + 31) / 32 * 32;
     String problem = null;
+    if (Architecture.parse(kernel.annotation().architecture()).isEmpty()) {
+      refuse(
+          kernel.method(),
+          Problem.ARCHITECTURE,
+          "'" + kernel.annotation().architecture() + "' is no name such as sm_80 or sm_90a");
+    }
+    if (kernel.method().getParameters().stream()
+            .anyMatch(p -> TensorMaps.arrayOf(p.asType()).isPresent())
+        && (!kernel.hasBody() || kernel.options().architecture().number() < 90)) {
+      refuse(
+          kernel.method(),
+          Problem.ARCHITECTURE,
+          "a TensorMap needs a kernel in Java for sm_90 or later");
+    }
     if (!kernel.hasBody() && (blocks | registers) != 0) {
       problem =
           "a kernel in CUDA C states its own __launch_bounds__, so minBlocks and maxRegisters"

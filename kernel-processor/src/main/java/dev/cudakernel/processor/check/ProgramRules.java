@@ -2,9 +2,11 @@ package dev.cudakernel.processor.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.processor.analysis.SharedMemory;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Layout;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The rules that depend on which kernel a function is called from. */
 public final class ProgramRules {
@@ -23,6 +26,9 @@ public final class ProgramRules {
 
   /** CUDA's 4,096, less our own parameters. */
   private static final int MAX_ARGUMENT_BYTES = 4000;
+
+  /** With its length, and the padding that aligns it. */
+  private static final int TENSOR_MAP_BYTES = 192;
 
   private ProgramRules() {}
 
@@ -38,6 +44,7 @@ public final class ProgramRules {
           Optional.ofNullable(ArrayLengths.check(array.lengths().get(0), array.at(), function))
               .ifPresent(report);
         }
+        requireArchitecture(statement, program.options().architecture(), report);
         if (isShared(statement) && !chain.isEmpty()) {
           report.accept(
               Finding.of(Problem.SHARED_PLACEMENT, statement.at(), "this call in a helper"));
@@ -57,7 +64,11 @@ public final class ProgramRules {
     }
     long argumentBytes =
         program.arguments().stream()
-            .mapToLong(p -> Layout.roundUp(Layout.size(p.type()), Long.BYTES))
+            .mapToLong(
+                p ->
+                    p.type() instanceof ArrayType array && array.isTensorMap()
+                        ? TENSOR_MAP_BYTES
+                        : Layout.roundUp(Layout.size(p.type()), Long.BYTES))
             .sum();
     if (argumentBytes > MAX_ARGUMENT_BYTES) {
       findings.add(
@@ -70,6 +81,24 @@ public final class ProgramRules {
                   + MAX_ARGUMENT_BYTES));
     }
     return findings;
+  }
+
+  private static void requireArchitecture(
+      Stmt statement, Architecture stated, Consumer<Finding> report) {
+    Stream.concat(
+            statement instanceof Stmt.Invoke invoke ? Stream.of(invoke.code()) : Stream.empty(),
+            statement.expressions().stream()
+                .filter(Expr.Apply.class::isInstance)
+                .map(apply -> ((Expr.Apply) apply).code()))
+        .filter(code -> !stated.offers(Architecture.parse(code.architecture()).orElseThrow()))
+        .findFirst()
+        .ifPresent(
+            code ->
+                report.accept(
+                    Finding.of(
+                        Problem.ARCHITECTURE,
+                        statement.at(),
+                        code.id() + " needs " + code.architecture())));
   }
 
   private static boolean isShared(Stmt statement) {

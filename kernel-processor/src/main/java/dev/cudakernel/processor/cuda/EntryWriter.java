@@ -142,6 +142,15 @@ final class EntryWriter {
       return;
     }
     String pointer = unit.typeOf(array.element()) + "*";
+    if (array.isTensorMap()) {
+      // Copies need its address, which an ordinary parameter has only as a copy in local memory.
+      parameters.add("const __grid_constant__ java::TensorMap " + name);
+      pass(
+          variable,
+          name,
+          "{(" + pointer + ") &" + name + ", " + parameter("int", name + "_box") + "}");
+      return;
+    }
     boolean written = unit.facts.flow().writes(variable);
     // With __restrict__, the compiler may keep across a barrier what another thread has changed.
     boolean restrict =
@@ -153,11 +162,14 @@ final class EntryWriter {
     parameters.add(
         (written ? "" : "const ") + pointer + (restrict ? " __restrict__ " : " ") + name);
     String length = parameter("int", name + "_length");
-    String value = "{" + (written ? "" : "(" + pointer + ") ") + name + ", " + length + "}";
+    pass(variable, name, "{" + (written ? "" : "(" + pointer + ") ") + name + ", " + length + "}");
+  }
+
+  private void pass(Variable variable, String name, String value) {
     arguments.add(value);
     if (entry.lanes() > 1) {
       names.put(variable, unit.namer.fresh(name + "_array"));
-      setUp.add(unit.typeOf(array) + " " + names.get(variable) + " = " + value + ";");
+      setUp.add(unit.typeOf(variable.type()) + " " + names.get(variable) + " = " + value + ";");
     }
   }
 

@@ -150,7 +150,14 @@ final class FunctionWriter {
     if (array.space() == Stmt.Space.DYNAMIC_SHARED) {
       String element = unit.typeOf(((ArrayType) array.target().type()).element());
       return initialize(
-          array.target(), "java::dynamic<" + element + ">(" + exprs.list(array.lengths()) + ")");
+          array.target(),
+          (unit.program.options().architecture().number() >= 90
+                  ? "java::dynamic_boxes<"
+                  : "java::dynamic<")
+              + element
+              + ">("
+              + exprs.list(array.lengths())
+              + ")");
     }
     return initialize(array.target(), "java::view(" + storage.get(array.target()) + ")");
   }

@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 /** The parts of prelude.cu, which is namespace java. */
 final class Prelude {
   private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
+
+  /** A part that is only faster on a later GPU spells its test in another way. */
   private static final Pattern ARCHITECTURE_TEST = Pattern.compile("__CUDA_ARCH__ >= (\\d+)0");
+
   private static final Map<String, Part> PARTS = read();
 
   private record Part(List<String> needs, String text) {}
@@ -53,7 +56,10 @@ final class Prelude {
 
   private static Map<String, Part> read() {
     Map<String, Part> parts = new LinkedHashMap<>();
-    String[] chunks = Resources.text(Prelude.class, "prelude.cu").split("\n//: ", -1);
+    String[] chunks =
+        (Resources.text(Prelude.class, "prelude.cu")
+                + Resources.text(Prelude.class, "tensors.cu").replaceFirst(".*", ""))
+            .split("\n//: ", -1);
     for (int i = 1; i < chunks.length; i++) {
       String[] chunk = chunks[i].split("\n", 2);
       List<String> names = List.of(chunk[0].split(" ", -1));

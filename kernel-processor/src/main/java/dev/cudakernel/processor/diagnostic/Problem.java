@@ -46,6 +46,8 @@ public enum Problem {
       "blockDim %s",
       "give a grid kernel one to three sizes, with at most 1024 threads in all and 64 along z"),
   TUNING("%s", "correct it, or leave the choice to the compiler"),
+  ARCHITECTURE(
+      "%s", "state the GPU that the kernel needs, as in @CudaKernel(architecture = \"sm_80\")"),
   OBJECT(
       "%s needs a heap, and a kernel has none", "use a record, or a class with only final fields"),
   DYNAMIC_TYPE(

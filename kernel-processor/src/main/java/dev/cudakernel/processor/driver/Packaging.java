@@ -78,10 +78,15 @@ final class Packaging {
     try {
       String ptx = null;
       if (nvrtc != null) {
-        ptx = nvrtc.toPtx(name, kernel.source(), build.ptx(), build.options());
+        ptx =
+            nvrtc.toPtx(name, kernel.source(), build.needs().target(build.ptx()), build.options());
         for (int architecture : toolchain.cubins()) {
-          cubins.put(
-              architecture, nvrtc.toCubin(name, kernel.source(), architecture, build.options()));
+          if (build.needs().includes(architecture)) {
+            cubins.put(
+                architecture,
+                nvrtc.toCubin(
+                    name, kernel.source(), build.needs().target(architecture), build.options()));
+          }
         }
       }
       return new Compiled(kernel, ptx, cubins, null, report ? Report.of(kernel, toolchain) : null);

@@ -2,6 +2,7 @@ package dev.cudakernel.processor.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.Precondition;
 import dev.cudakernel.nvrtc.Nvrtc;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What {@code -Acudakernel.report} prints of a kernel. */
 final class Report {
@@ -97,8 +99,13 @@ final class Report {
   static String of(TranslatedKernel kernel, Toolchain toolchain) throws NvrtcException {
     KernelDescriptor descriptor = kernel.descriptor();
     Nvrtc nvrtc = toolchain.nvrtc();
-    int architecture =
-        toolchain.cubins().isEmpty() ? USUAL_ARCHITECTURE : toolchain.cubins().get(0);
+    Architecture needs = descriptor.build().needs();
+    String architecture =
+        needs.target(
+            Stream.concat(toolchain.cubins().stream(), Stream.of(USUAL_ARCHITECTURE))
+                .filter(needs::includes)
+                .findFirst()
+                .orElse(needs.number()));
     String log =
         nvrtc == null
             ? ""

@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.driver;
 
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.Input;
 import dev.cudakernel.internal.KernelDescriptor;
@@ -73,8 +74,9 @@ record TranslatedKernel(
             List.of(),
             new Build(
                 source.options(),
-                Math.max(Toolchain.PTX_ARCHITECTURE, source.architecture()),
-                List.of()));
+                ptxFor(program.options(), source.architecture()),
+                List.of(),
+                program.options().architecture()));
     return new TranslatedKernel(
         method,
         method.files(record),
@@ -86,6 +88,13 @@ record TranslatedKernel(
                 Stream.of(program.kernel().id()))
             .map(root -> Report.checksInLoops(program, root))
             .toList());
+  }
+
+  private static int ptxFor(KernelOptions options, int preferred) {
+    Architecture stated = options.architecture();
+    return stated.exact()
+        ? stated.number()
+        : Math.max(stated.number(), Math.max(Toolchain.PTX_ARCHITECTURE, preferred));
   }
 
   private static Parameter describe(Variable parameter, Facts facts) {
@@ -127,8 +136,9 @@ record TranslatedKernel(
                 options.fastMath()
                     ? List.of("--std=c++17", "-lineinfo", "--use_fast_math")
                     : List.of("--std=c++17", "-lineinfo"),
-                Toolchain.PTX_ARCHITECTURE,
-                List.of()));
+                ptxFor(options, 0),
+                List.of(),
+                options.architecture()));
     Map<String, List<String>> inputs = new TreeMap<>();
     resources.forEach(resource -> inputs.put(resource, List.of()));
     return new TranslatedKernel(
@@ -163,6 +173,7 @@ record TranslatedKernel(
         d.faults(),
         d.assertions(),
         fingerprints,
-        new Build(d.build().options(), ptx == null ? 0 : d.build().ptx(), cubins));
+        new Build(
+            d.build().options(), ptx == null ? 0 : d.build().ptx(), cubins, d.build().needs()));
   }
 }

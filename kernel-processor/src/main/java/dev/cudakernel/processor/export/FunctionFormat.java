@@ -135,7 +135,7 @@ public final class FunctionFormat {
               (List<?>) requireNonNull(decode(line.words().get(0), Object.class, values));
           return new Stored(functions.stream().map(Function.class::cast).toList(), inputs);
         }
-        values.add(build(line, values));
+        values.add(build(format == 1 ? upgraded(line) : line, values));
       }
       throw new IllegalArgumentException("the file is cut short");
     } catch (ReflectiveOperationException
@@ -145,6 +145,14 @@ public final class FunctionFormat {
         | ClassCastException e) {
       throw new IllegalArgumentException("the file is damaged", e);
     }
+  }
+
+  /** In format 1, native code names no architecture. */
+  private static Lines.Line upgraded(Lines.Line line) {
+    return line.keyword().equals("NativeCode")
+        ? new Lines.Line(
+            line.keyword(), Stream.concat(line.words().stream(), Stream.of("'")).toList())
+        : line;
   }
 
   private static Object build(Lines.Line line, List<Object> values)

@@ -108,7 +108,8 @@ final class Calls {
   static boolean hasReceiver(ExecutableElement method) {
     return method.getKind() == ElementKind.METHOD
         && !method.getModifiers().contains(Modifier.STATIC)
-        && method.getAnnotation(Intrinsic.class) == null;
+        && (method.getAnnotation(Intrinsic.class) == null
+            || requireNonNull(method.getEnclosingElement()).getKind() == ElementKind.RECORD);
   }
 
   /** Before the arguments are looked at, whose types would otherwise be blamed. */
@@ -179,7 +180,8 @@ final class Calls {
     MethodId id = in.methods.register(method);
     NativeCode intrinsic = Intrinsics.read(in, method, tree);
     if (intrinsic != null) {
-      return natives.invoke(in.at(tree), intrinsic, values, result != null);
+      return natives.invoke(
+          in.at(tree), intrinsic, Intrinsics.guardOf(method, intrinsic), values, result);
     }
     JdkMethods.Translation translation = JdkMethods.find(id);
     if (translation != null) {

@@ -39,8 +39,10 @@ final class ImplicitMembers {
     boolean ours =
         in.javac
             .names
-            .binaryName(owner)
-            .equals(Gpu.class.getPackageName() + "." + owner.getSimpleName());
+            .elements()
+            .getPackageOf(owner)
+            .getQualifiedName()
+            .contentEquals(Gpu.class.getPackageName());
     if (owner.getKind() != ElementKind.RECORD || !(ours || in.methods.hasSource(owner))) {
       return null;
     }

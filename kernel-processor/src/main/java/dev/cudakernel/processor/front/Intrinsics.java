@@ -1,21 +1,26 @@
 package dev.cudakernel.processor.front;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.Tree;
 import dev.cudakernel.Gpu;
 import dev.cudakernel.Intrinsic;
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
 import dev.cudakernel.processor.ir.NativeCode.ArrayUse;
+import dev.cudakernel.processor.ir.OpenType;
 import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Thrown;
 import dev.cudakernel.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks a method's {@link Intrinsic} annotation. */
@@ -29,20 +34,108 @@ final class Intrinsics {
       return null;
     }
     MethodId id = in.javac.idOf(method);
+    boolean hasReceiver = Calls.hasReceiver(method);
     // The receiver of threadIdx.x() and its like carries no data.
     if (!method.getModifiers().contains(Modifier.STATIC)
+        && !hasReceiver
         && !id.owner().startsWith(Gpu.class.getName() + "$")) {
-      throw in.refuse(call, Problem.INTRINSIC, id, "is not static");
+      throw in.refuse(call, Problem.INTRINSIC, id, "is not static, nor a record's");
     }
-    List<? extends VariableElement> parameters = method.getParameters();
+    if (Architecture.parse(intrinsic.architecture()).isEmpty()) {
+      throw in.refuse(call, Problem.INTRINSIC, id, "names no architecture such as sm_80");
+    }
+    List<Element> parameters = new ArrayList<>(method.getParameters());
+    if (hasReceiver) {
+      parameters.add(0, requireNonNull(method.getEnclosingElement()));
+    }
     List<Type> types = parameters.stream().map(p -> in.typeOf(p.asType(), call)).toList();
+    List<ArrayUse> arrays = arrayUses(in, id, parameters, types, call);
+    Type result = in.typeOf(method.getReturnType(), call);
+    boolean mayBeGeneric =
+        !intrinsic.value().contains(";")
+            && !types.isEmpty()
+            && result instanceof OpenType
+            && result.equals(types.get(0))
+            && intrinsic.effect() != Intrinsic.Effect.NONE
+            && intrinsic.effect() != Intrinsic.Effect.POSITION;
+    if (result.holdsArray()
+        || !(result.isConcrete() || mayBeGeneric)
+        || !types.stream()
+            .skip(mayBeGeneric ? 1 : 0)
+            .allMatch(
+                type -> type.isConcrete() && (type instanceof ArrayType || !type.holdsArray()))) {
+      throw in.refuse(
+          call,
+          Problem.INTRINSIC,
+          id,
+          "is generic, returns an array, or takes one inside another value");
+    }
+    String text = intrinsic.value() + " " + intrinsic.requires();
+    Matcher placeholder = NativeCode.PLACEHOLDER.matcher(text);
+    while (placeholder.find()) {
+      if (Integer.parseInt(placeholder.group(1)) >= types.size()) {
+        throw in.refuse(call, Problem.INTRINSIC, id, "has no parameter for " + placeholder.group());
+      }
+    }
+    // Code that wants a length gets those of all its arrays, after its own arguments.
+    List<Type> withLengths = new ArrayList<>(types);
+    if (arrays.stream().anyMatch(use -> text.contains(lengthOf(use)))) {
+      arrays.forEach(use -> withLengths.add(Scalar.INT));
+    }
+    return new NativeCode(
+        id,
+        numberLengths(intrinsic.value(), arrays, withLengths),
+        withLengths,
+        result,
+        intrinsic.effect(),
+        arrays,
+        intrinsic.architecture());
+  }
+
+  /** A test of an intrinsic's arguments, and what it throws. */
+  record Guard(NativeCode holds, Thrown thrown) {}
+
+  static @Nullable Guard guardOf(ExecutableElement method, NativeCode code) {
+    Intrinsic intrinsic = requireNonNull(method.getAnnotation(Intrinsic.class));
+    if (intrinsic.requires().isEmpty()) {
+      return null;
+    }
+    String holds = numberLengths(intrinsic.requires(), code.arrays(), code.parameters());
+    return new Guard(
+        new NativeCode(
+            code.id(), holds, code.parameters(), Scalar.BOOLEAN, Intrinsic.Effect.NONE, List.of()),
+        new Thrown(
+            IllegalArgumentException.class.getName(),
+            intrinsic.otherwise().isEmpty()
+                ? code.id() + " requires " + intrinsic.requires()
+                : intrinsic.otherwise()));
+  }
+
+  private static String lengthOf(ArrayUse use) {
+    return "$" + use.position() + ".length";
+  }
+
+  private static String numberLengths(
+      String template, List<ArrayUse> arrays, List<Type> parameters) {
+    String numbered = template;
+    for (int i = 0; i < arrays.size(); i++) {
+      numbered =
+          numbered.replace(lengthOf(arrays.get(i)), "$" + (parameters.size() - arrays.size() + i));
+    }
+    return numbered;
+  }
+
+  private static List<ArrayUse> arrayUses(
+      MethodLowering in, MethodId id, List<Element> parameters, List<Type> types, Tree call) {
     List<ArrayUse> arrays = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
       Intrinsic.Indexed indexed = parameters.get(i).getAnnotation(Intrinsic.Indexed.class);
       boolean isArray = types.get(i) instanceof ArrayType;
       if (indexed == null) {
         if (isArray) {
-          arrays.add(new ArrayUse(i, 0, true, true));
+          arrays.add(
+              new ArrayUse(
+                  i, 0, true, parameters.get(i).getAnnotation(Intrinsic.ReadOnly.class) == null));
         }
       } else if (isArray
           && indexed.count() > 0
@@ -57,24 +150,6 @@ final class Intrinsics {
             "needs an array, then an int, and a positive count for @Indexed");
       }
     }
-    Type result = in.typeOf(method.getReturnType(), call);
-    if (result.holdsArray()
-        || !result.isConcrete()
-        || !types.stream()
-            .allMatch(
-                type -> type.isConcrete() && (type instanceof ArrayType || !type.holdsArray()))) {
-      throw in.refuse(
-          call,
-          Problem.INTRINSIC,
-          id,
-          "is generic, returns an array, or takes one inside another value");
-    }
-    Matcher placeholder = NativeCode.PLACEHOLDER.matcher(intrinsic.value());
-    while (placeholder.find()) {
-      if (Integer.parseInt(placeholder.group(1)) >= types.size()) {
-        throw in.refuse(call, Problem.INTRINSIC, id, "has no parameter for " + placeholder.group());
-      }
-    }
-    return new NativeCode(id, intrinsic.value(), types, result, intrinsic.effect(), arrays);
+    return arrays;
   }
 }

@@ -9,6 +9,7 @@ import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.StructType.Field;
 import dev.cudakernel.processor.ir.Type;
+import dev.cudakernel.processor.model.TensorMaps;
 import dev.cudakernel.processor.model.TypeNames;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,6 +58,10 @@ final class JavaTypes {
     }
     if (type instanceof javax.lang.model.type.ArrayType array) {
       return new ArrayType(of(array.getComponentType(), at));
+    }
+    Optional<javax.lang.model.type.ArrayType> mapped = TensorMaps.arrayOf(type);
+    if (mapped.isPresent()) {
+      return ArrayType.tensorMap(of(mapped.get().getComponentType(), at));
     }
     if (type.getKind() == TypeKind.DECLARED) {
       return declared((TypeElement) ((DeclaredType) type).asElement(), at);

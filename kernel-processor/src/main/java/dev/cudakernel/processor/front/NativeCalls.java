@@ -3,6 +3,7 @@ package dev.cudakernel.processor.front;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
@@ -44,10 +45,21 @@ final class NativeCalls {
       in.out.add(new Stmt.Fault(at, fails, guard.thrown(), List.of(), true));
     }
     return requireNonNull(
-        invoke(at, JdkMethods.code(id, translation.template(), types, result), arguments, true));
+        invoke(
+            at,
+            JdkMethods.code(id, translation.template(), types, result),
+            null,
+            arguments,
+            result));
   }
 
-  @Nullable Expr invoke(Location at, NativeCode code, List<Expr> operands, boolean wanted) {
+  /** {@code wanted} is the type of the result, or null if that is not used. */
+  @Nullable Expr invoke(
+      Location at,
+      NativeCode code,
+      Intrinsics.@Nullable Guard guard,
+      List<Expr> operands,
+      @Nullable Type wanted) {
     List<Expr> arguments = new ArrayList<>(operands);
     for (NativeCode.ArrayUse use : code.arrays()) {
       if (use.count() > 0) {
@@ -59,15 +71,34 @@ final class NativeCalls {
         arguments.set(position + 1, first.index());
       }
     }
+    if (guard != null || code.parameters().size() > arguments.size()) {
+      arguments.replaceAll(argument -> in.out.reusable(at, "operand", argument));
+    }
+    if (code.parameters().size() > arguments.size()) {
+      code.arrays().forEach(use -> arguments.add(new Expr.Length(arguments.get(use.position()))));
+    }
+    if (guard != null) {
+      in.out.add(
+          new Stmt.Fault(
+              at,
+              Exprs.not(new Expr.Apply(at, guard.holds(), List.copyOf(arguments))),
+              guard.thrown(),
+              List.of(),
+              true));
+    }
     for (int i = 0; i < arguments.size() && !code.isFunctionBody(); i++) {
       if (code.usesOf(i) > 1) {
         arguments.set(i, in.out.reusable(at, "operand", arguments.get(i)));
       }
     }
-    if (code.isPure() && wanted) {
+    if (code.isPure() && wanted != null) {
       return new Expr.Apply(at, code, arguments);
     }
-    Variable result = wanted ? in.out.variable(code.id().name(), code.result()) : null;
+    Variable result =
+        wanted == null
+            ? null
+            : in.out.variable(
+                code.id().name(), code.result().isConcrete() ? code.result() : wanted);
     in.out.add(new Stmt.Invoke(at, result, code, arguments));
     return result == null ? null : new Expr.Read(result);
   }

@@ -1,5 +1,8 @@
 package dev.cudakernel.processor.ir;
 
+import dev.cudakernel.TensorMap;
+import java.util.List;
+
 /**
  * A pointer and a length. Which memory it points into follows from where the value came from. The
  * element of an array of arrays is an array type until linking, and a {@link RowType} after it.
@@ -27,5 +30,19 @@ public record ArrayType(Type element) implements Type {
   @Override
   public String toString() {
     return element + "[]";
+  }
+
+  /** A tensor map is read and written as an array is. Its length is that of a box. */
+  public static ArrayType tensorMap(Type element) {
+    return new ArrayType(
+        new StructType(
+            TensorMap.class.getName(),
+            List.of(new StructType.Field("element", element)),
+            null,
+            null));
+  }
+
+  public boolean isTensorMap() {
+    return element instanceof StructType struct && struct.name().equals(TensorMap.class.getName());
   }
 }

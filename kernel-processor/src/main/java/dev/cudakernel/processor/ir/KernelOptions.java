@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.ir;
 
+import dev.cudakernel.internal.Architecture;
 import java.util.List;
 
 /**
@@ -16,4 +17,5 @@ public record KernelOptions(
     boolean checked,
     boolean fastMath,
     int minBlocks,
-    int maxRegisters) {}
+    int maxRegisters,
+    Architecture architecture) {}

@@ -2,6 +2,8 @@ package dev.cudakernel.processor.ir;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.cudakernel.internal.TensorShape;
+
 /** How a concrete type lies in memory. The runtime lays records out by the same rules: C's. */
 public final class Layout {
   private static final int POINTER_BYTES = 8;
@@ -57,6 +59,9 @@ public final class Layout {
           : struct.fields().stream()
               .map(f -> f.name() + ":" + describe(f.type()))
               .collect(joining(",", "{", "}"));
+    }
+    if (type instanceof ArrayType map && map.isTensorMap()) {
+      return TensorShape.PREFIX + ((StructType) map.element()).fields().get(0).type() + "[]";
     }
     return type instanceof ArrayType array ? describe(array.element()) + "[]" : type.toString();
   }

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
  *
  * @param template its code, with {@code $0} and so on for the arguments
  * @param arrays what it does to each of its array arguments
+ * @param architecture the name of the oldest that has it, or nothing
  */
 public record NativeCode(
     MethodId id,
@@ -16,7 +17,17 @@ public record NativeCode(
     List<Type> parameters,
     Type result,
     Effect effect,
-    List<ArrayUse> arrays) {
+    List<ArrayUse> arrays,
+    String architecture) {
+  public NativeCode(
+      MethodId id,
+      String template,
+      List<Type> parameters,
+      Type result,
+      Effect effect,
+      List<ArrayUse> arrays) {
+    this(id, template, parameters, result, effect, arrays, "");
+  }
 
   /** Matches an argument's place in a template. */
   public static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d{1,3})");

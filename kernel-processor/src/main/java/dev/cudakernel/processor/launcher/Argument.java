@@ -8,6 +8,7 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
 import dev.cudakernel.processor.model.ParameterList;
+import dev.cudakernel.processor.model.TensorMaps;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -57,6 +58,9 @@ record Argument(String name, String sourceName, TypeName type) {
     if (type instanceof javax.lang.model.type.ArrayType array) {
       return ArrayTypeName.of(typeName(array.getComponentType(), variable, types));
     }
+    if (TensorMaps.arrayOf(type).isPresent()) {
+      return TypeName.get(type);
+    }
     if (type.getKind() == TypeKind.TYPEVAR && variable != null) {
       return variable;
     }
@@ -77,7 +81,11 @@ record Argument(String name, String sourceName, TypeName type) {
                 ParameterSpec.builder(
                         a.isArray() && asSlices
                             ? ParameterizedTypeName.get(RuntimeTypes.SLICE, a.type)
-                            : a.type,
+                            : a.type instanceof ParameterizedTypeName map
+                                ? ParameterizedTypeName.get(
+                                    RuntimeTypes.SLICE.peerClass("TensorSlice"),
+                                    map.typeArguments().get(0))
+                                : a.type,
                         a.name)
                     .build())
         .toList();

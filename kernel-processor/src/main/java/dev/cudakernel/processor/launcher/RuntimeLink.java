@@ -3,6 +3,7 @@ package dev.cudakernel.processor.launcher;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.cudakernel.internal.KernelDescriptor;
@@ -67,6 +68,9 @@ final class RuntimeLink {
     }
     for (int i = 0; i < arguments.size(); i++) {
       names.add("argument" + i);
+      if (arguments.get(i) instanceof ParameterizedTypeName) {
+        code.add("@$T($S)\n", SuppressWarnings.class, "unchecked");
+      }
       code.addStatement("$1T argument$2L = ($1T) call.argument($2L)", arguments.get(i), i);
     }
     CodeBlock invocation =

@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.link;
 
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of static final fields, found by running their initialisers at compile time. */
 public final class Constants {
-  private static final KernelOptions PLAIN = new KernelOptions(0, List.of(), true, false, 0, 0);
+  private static final KernelOptions PLAIN =
+      new KernelOptions(0, List.of(), true, false, 0, 0, Architecture.ANY);
 
   /** A field's value, or the reason why it has none. Both are null after an error of javac's. */
   private record Known(@Nullable Expr value, @Nullable Finding reason, Set<MethodId> inputs) {}

@@ -95,7 +95,7 @@ final class Specializer {
     } else if (statement instanceof Stmt.Call call) {
       return call(call);
     } else if (statement instanceof Stmt.Invoke invoke) {
-      linker.inputs.add(invoke.code().id());
+      return invoke(invoke);
     } else if (statement instanceof Stmt.Store store) {
       if (((ArrayType) store.array().type()).element() instanceof RowType) {
         throw Unlinkable.of(Problem.JAGGED_ARRAY, at, "this replaces a row");
@@ -122,6 +122,21 @@ final class Specializer {
           ? Expr.Constant.FALSE
           : Exprs.convert(Expr.Constant.of(0), expr.type());
     }
+  }
+
+  private Stmt invoke(Stmt.Invoke invoke) {
+    linker.inputs.add(invoke.code().id());
+    if (invoke.code().result().isConcrete()) {
+      return invoke;
+    }
+    Type type = invoke.arguments().get(0).type();
+    if (type.holdsArray()) {
+      throw Unlinkable.of(
+          Problem.UNSUPPORTED, at, invoke.code().id() + " on " + type + ", which holds an array,");
+    }
+    Variable target = invoke.target();
+    return new Stmt.Invoke(
+        at, target == null ? null : bind(target, type), invoke.code(), invoke.arguments());
   }
 
   private Stmt call(Stmt.Call call) {

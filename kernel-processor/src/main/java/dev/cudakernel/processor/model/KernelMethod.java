@@ -3,6 +3,7 @@ package dev.cudakernel.processor.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelFiles;
 import dev.cudakernel.processor.ir.KernelOptions;
 import java.util.ArrayDeque;
@@ -182,6 +183,7 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
         annotation.checked(),
         annotation.fastMath(),
         annotation.minBlocks(),
-        annotation.maxRegisters());
+        annotation.maxRegisters(),
+        Architecture.parse(annotation.architecture()).orElse(Architecture.ANY));
   }
 }

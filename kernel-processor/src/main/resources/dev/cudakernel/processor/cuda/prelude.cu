@@ -128,14 +128,14 @@ __device__ inline double from_bits(long long a) { return __longlong_as_double(a)
 //: min bits from_bits
 // Unlike fmin, a NaN wins, and -0.0 is less than 0.0.
 template <class T> __device__ T min(T a, T b) { return a == b ? from_bits(bits(a) | bits(b)) : a < b || isnan(a) ? a : b; }
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ / 100 >= 8
 __device__ inline float min(float a, float b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
 #endif
 
 //: max bits from_bits
 // Unlike fmax, a NaN wins, and 0.0 is greater than -0.0.
 template <class T> __device__ T max(T a, T b) { return a == b ? from_bits(bits(a) & bits(b)) : a > b || isnan(a) ? a : b; }
-#if __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ / 100 >= 8
 __device__ inline float max(float a, float b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
 #endif
 
@@ -285,6 +285,26 @@ template <class T, class F> __device__ __forceinline__ T reduce(T value, F combi
   }
   return total;
 }
+
+//: shuffled
+// Moves a value of any size, one word at a time.
+template <class T, class F> __device__ __forceinline__ T shuffled(T value, F move) {
+  unsigned words[(sizeof value + 3) / 4] = {};
+  memcpy(words, &value, sizeof value);
+#pragma unroll
+  for (unsigned& word : words) word = move(word);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+
+//: shuffle shuffled
+template <class T> __device__ T shuffle(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_sync(~0u, word, lane); }); }
+
+//: shuffle_up shuffled
+template <class T> __device__ T shuffle_up(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_up_sync(~0u, word, lane); }); }
+
+//: shuffle_down shuffled
+template <class T> __device__ T shuffle_down(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_down_sync(~0u, word, lane); }); }
 
 //: sync_grid Watch
 // The grid's barrier counts blocks: those that wait, those that have left, and its own rounds.

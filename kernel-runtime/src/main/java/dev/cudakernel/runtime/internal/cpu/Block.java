@@ -11,6 +11,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What the threads of one block share. */
 final class Block {
   final int[] index = new int[3];
+  final Block[] cluster;
   final int rankInCluster;
 
   private final Phaser barrier;
@@ -28,11 +30,16 @@ final class Block {
   private int lastVotes;
   private final List<Object> shared = new ArrayList<>();
 
+  /** The shared arrays and their rows. */
+  private final List<Object> places = new CopyOnWriteArrayList<>();
+
   Block(
+      Block[] cluster,
       int rankInCluster,
       int threads,
       @Nullable Phaser clusterBarrier,
       @Nullable Phaser gridBarrier) {
+    this.cluster = cluster;
     this.rankInCluster = rankInCluster;
     this.clusterBarrier = clusterBarrier;
     this.gridBarrier = gridBarrier;
@@ -93,9 +100,24 @@ final class Block {
   /** Shared arrays are declared at the kernel's top level, so all threads count them alike. */
   synchronized <A> A shared(int ordinal, Class<A> arrayType, int... lengths) {
     if (ordinal == shared.size()) {
-      shared.add(garbage(arrayType, lengths, 0));
+      Object array = garbage(arrayType, lengths, 0);
+      shared.add(array);
+      places.addAll(lengths.length > 1 ? List.of((Object[]) array) : List.of(array));
     }
     return arrayType.cast(shared.get(ordinal));
+  }
+
+  /** A number that means the same array in each block, or -1 if it is not shared. */
+  int placeOf(Object array) {
+    return places.indexOf(array);
+  }
+
+  Object arrayAt(int place) {
+    if (place >= places.size()) {
+      throw new IllegalStateException(
+          "That block has not started yet. Call Cluster.sync() before you reach into it.");
+    }
+    return places.get(place);
   }
 
   /** Not zeros, so that a kernel which counts on them fails here as it would on a GPU. */

@@ -17,7 +17,7 @@ final class BlockCluster {
     Block.locate(
         number, Dim3.of(grid.x() / size.x(), grid.y() / size.y(), grid.z() / size.z()), place);
     for (int rank = 0; rank < blocks.length; rank++) {
-      Block block = new Block(rank, threads, barrier, gridBarrier);
+      Block block = new Block(blocks, rank, threads, barrier, gridBarrier);
       Block.locate(rank, size, block.index);
       block.index[0] += place[0] * (int) size.x();
       block.index[1] += place[1] * (int) size.y();

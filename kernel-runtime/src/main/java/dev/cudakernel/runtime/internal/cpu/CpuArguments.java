@@ -3,23 +3,32 @@ package dev.cudakernel.runtime.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.internal.TensorShape;
+import dev.cudakernel.internal.TensorView;
 import dev.cudakernel.runtime.internal.backend.Launch;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A launch's arguments as Java values. What is no whole array gets one while the kernel runs. */
 final class CpuArguments {
   private final List<Parameter> parameters;
   private final Object[] values;
+  private final Map<Integer, TensorShape> tensors;
   private final List<BorrowedArray> borrowed = new ArrayList<>();
 
   CpuArguments(Launch launch) {
     parameters = launch.code().descriptor().parameters();
     values = new Object[parameters.size()];
+    tensors = new HashMap<>();
     for (int i = 0; i < values.length; i++) {
       Parameter parameter = parameters.get(i);
       long bits = launch.bits(i);
+      if (parameter.isTensorMap()) {
+        tensors.put(i, TensorShape.of(bits));
+      }
       values[i] =
           switch (parameter.type()) {
             case "boolean" -> bits != 0;
@@ -39,6 +48,7 @@ final class CpuArguments {
   CpuArguments(CpuArguments original) {
     parameters = original.parameters;
     values = original.values.clone();
+    tensors = original.tensors;
   }
 
   /** Called when the stream reaches the launch, since earlier work may still write the views. */
@@ -53,6 +63,7 @@ final class CpuArguments {
       }
     }
     borrowed.forEach(BorrowedArray::copyIn);
+    tensors.forEach((i, shape) -> values[i] = new TensorView(values[i], shape));
   }
 
   private BorrowedArray borrow(Region view) {

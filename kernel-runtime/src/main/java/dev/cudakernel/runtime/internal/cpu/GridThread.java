@@ -111,9 +111,9 @@ final class GridThread extends CpuThread implements GridPlace {
   }
 
   @Override
-  public Lanes exchange(int mask, long value) {
+  public Lanes exchange(int mask, long value, Object object) {
     exitIfFaulted();
-    Lanes lanes = block().warpOf(rank).exchange(lane(), mask, value);
+    Lanes lanes = block().warpOf(rank).exchange(lane(), mask, value, object);
     exitIfFaulted();
     return lanes;
   }
@@ -139,5 +139,16 @@ final class GridThread extends CpuThread implements GridPlace {
   @Override
   public <A> A shared(Class<A> arrayType, int... lengths) {
     return block().shared(sharedArrays++, arrayType, lengths);
+  }
+
+  @Override
+  public boolean isShared(Object array) {
+    return block().placeOf(array) >= 0;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // All blocks declare the same arrays.
+  public <A> A ofPeer(A array, int rank) {
+    return (A) block().cluster[rank].arrayAt(block().placeOf(array));
   }
 }

@@ -12,6 +12,7 @@ final class WarpExchange {
 
   private static final class Round {
     final long[] values = new long[LANES];
+    final Object[] objects = new Object[LANES];
     int arrived;
     boolean over;
   }
@@ -25,7 +26,7 @@ final class WarpExchange {
     alive = (int) ((1L << lanes) - 1);
   }
 
-  Lanes exchange(int lane, int mask, long value) {
+  Lanes exchange(int lane, int mask, long value, Object object) {
     if ((mask >>> lane & 1) == 0) {
       throw new IllegalArgumentException(
           "Lane "
@@ -38,12 +39,13 @@ final class WarpExchange {
     try {
       Round round = roundsByMask.computeIfAbsent(mask, unused -> new Round());
       round.values[lane] = value;
+      round.objects[lane] = object;
       round.arrived |= 1 << lane;
       endCompleteRounds();
       while (!round.over) {
         ended.awaitUninterruptibly();
       }
-      return new Lanes(round.arrived, round.values);
+      return new Lanes(round.arrived, round.values, round.objects);
     } finally {
       lock.unlock();
     }

@@ -26,6 +26,20 @@ final class DriverExtras {
   @SuppressWarnings("checkstyle:MethodName")
   static native int cuDeviceGetUuid_v2(byte[] uuid, int device);
 
+  static native int cuTensorMapEncodeTiled(
+      long map,
+      int type,
+      int rank,
+      long address,
+      long[] sizes,
+      long[] strides,
+      int[] box,
+      int[] steps,
+      int interleave,
+      int swizzle,
+      int promotion,
+      int fill);
+
   /** JCuda's frees the callback after one call. */
   static native int cuLaunchHostFunc(long stream, HostFunction function, long userData);
 

@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor.Build;
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
@@ -33,6 +34,18 @@ final class ImageSearch {
 
   /** Returns the image that the driver took. */
   byte[] load() {
+    Architecture needs = code.descriptor().build().needs();
+    if (!needs.includes(architecture)) {
+      throw new UnsupportedOperationException(
+          "Kernel "
+              + code.descriptor().name()
+              + " needs a GPU of "
+              + needs
+              + (needs.exact() ? "" : " or later")
+              + ", but this one is sm_"
+              + architecture
+              + ". Choose the kernel by device.properties().architecture(), or use another GPU.");
+    }
     if (!loadCubin() && !loadPtx()) {
       loadSource();
     }
@@ -83,9 +96,10 @@ final class ImageSearch {
       List<String> options = code.descriptor().build().options();
       // Machine code where possible, since this NVRTC's PTX may be too new for the driver as well.
       int target = HostCompiler.target(nvrtc, architecture);
+      String name = code.descriptor().build().needs().target(target);
       return target == architecture
-          ? nvrtc.toCubin(file, code.source(), target, options)
-          : HostCompiler.terminated(nvrtc.toPtx(file, code.source(), target, options));
+          ? nvrtc.toCubin(file, code.source(), name, options)
+          : HostCompiler.terminated(nvrtc.toPtx(file, code.source(), name, options));
     } catch (NvrtcException e) {
       refusals.add("NVRTC failed: " + e.getMessage());
       throw failure();

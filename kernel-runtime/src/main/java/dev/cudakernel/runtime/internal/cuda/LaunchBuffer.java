@@ -4,6 +4,7 @@ import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.internal.TensorShape;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.internal.backend.Launch;
@@ -175,11 +176,21 @@ final class LaunchBuffer {
     nextValue += (value.length + 7) & -8;
   }
 
+  private void addTensorMap(Region matrix, TensorShape shape) {
+    nextValue += (int) (-(address + nextValue) & (TensorMaps.ALIGNMENT - 1));
+    TensorMaps.encode(context, address + nextValue, matrix, shape);
+    bytes.putLong(POINTERS + 8 * count++, address + nextValue);
+    nextValue += TensorMaps.BYTES;
+    add((long) shape.boxRows() * shape.boxColumns());
+  }
+
   private void finish(Launch launch) {
     List<Parameter> parameters = launch.code().descriptor().parameters();
     for (int i = 0; i < parameters.size(); i++) {
       Value value = launch.value(i);
-      if (parameters.get(i).isArray()) {
+      if (parameters.get(i).isTensorMap()) {
+        addTensorMap(launch.region(i), TensorShape.of(launch.bits(i)));
+      } else if (parameters.get(i).isArray()) {
         Region region = launch.region(i);
         add(region.start());
         if (!launch.code().descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {

@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.launch;
 
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.internal.TensorShape;
 import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import dev.cudakernel.runtime.internal.order.View;
@@ -16,6 +17,7 @@ final class Arguments {
   /** For a primitive, its class; for an array, its view; for any other, a Value. */
   private final List<@Nullable Object> values = new ArrayList<>();
 
+  /** For a primitive, its value; for a tensor map, its shape; for any other, 0. */
   private long[] bits = new long[8];
 
   void add(@Nullable Object value, long valueBits) {
@@ -84,7 +86,7 @@ final class Arguments {
       View<?> view = view(i);
       String type =
           view != null
-              ? view.type().name()
+              ? (bits[i] == 0 ? view.type().name() : TensorShape.PREFIX + view.type().name())
               : value instanceof Value object
                   ? object.type().elementName()
                   : ((Class<?>) value).getName();

@@ -4,6 +4,7 @@ import dev.cudakernel.runtime.KernelArguments;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
+import dev.cudakernel.runtime.TensorSlice;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.spi.KernelCall;
 import java.util.ArrayList;
@@ -47,7 +48,9 @@ public final class Boxed implements KernelCall {
       throw new IllegalArgumentException(
           "Argument " + position + " is null. Pass 0L for a null pointer.");
     }
-    var unused = typeOf(value);
+    if (!(value instanceof TensorSlice)) {
+      var unused = typeOf(value);
+    }
   }
 
   public static boolean isPointer(Object value) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.internal.TensorShape;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
+import dev.cudakernel.runtime.TensorSlice;
 import dev.cudakernel.runtime.internal.backend.Commands;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
@@ -113,6 +115,13 @@ public final class Call implements KernelCall, Launch, Work {
 
   @Override
   public KernelCall putValue(@Nullable Object value) {
+    if (value instanceof TensorSlice<?> tensor) {
+      return add(
+          BRIDGE.view(tensor.slice()),
+          new TensorShape(
+                  tensor.columns(), tensor.boxRows(), tensor.boxColumns(), tensor.swizzled())
+              .bits());
+    }
     return add(value == null ? null : Value.of(value), 0);
   }
 

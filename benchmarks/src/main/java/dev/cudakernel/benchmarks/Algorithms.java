@@ -1,0 +1,233 @@
+package dev.cudakernel.benchmarks;
+
+import dev.cudakernel.Atomic;
+import dev.cudakernel.BFloat16;
+import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Half;
+import dev.cudakernel.Index;
+import dev.cudakernel.Shared;
+import dev.cudakernel.algorithms.Fold;
+import dev.cudakernel.algorithms.Matmul;
+import dev.cudakernel.algorithms.Philox;
+import dev.cudakernel.algorithms.Product;
+import dev.cudakernel.algorithms.RadixSort;
+import dev.cudakernel.runtime.CudaStream;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.Slice;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Times kernel-algorithms beside CUB and cuBLAS, after comparing their results. */
+public final class Algorithms {
+  private final Device device = Device.getDefault();
+  private final CudaStream stream = device.defaultStream();
+  private final Nvidia nvidia;
+  private final long seed = new SplittableRandom().nextLong();
+
+  private Algorithms(Nvidia nvidia) {
+    this.nvidia = nvidia;
+  }
+
+  /**
+   * Prints a table. The system property {@code workload} keeps only the rows whose title has a
+   * match of that pattern.
+   */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Device device = Device.getDefault();
+    if (!device.isGpu()) {
+      System.err.println("This benchmark needs a GPU, but got " + device + ".");
+      System.exit(1);
+    }
+    // CUB's scratch memory stays allocated too.
+    device.memoryPool().setReleaseThreshold(Long.MAX_VALUE);
+    Algorithms benchmark = new Algorithms(new Nvidia());
+    System.out.println(
+        device.name()
+            + "\n\n"
+            + "| work | size | NVIDIA, ms | ours, ms | our throughput |\n"
+            + "|---|---|---|---|---|");
+    for (int power : new int[] {28, 20}) {
+      benchmark.onInts(power);
+    }
+    for (int side : new int[] {4096, 1024}) {
+      benchmark.onMatrices(side);
+    }
+  }
+
+  @CudaKernel
+  static void randomInts(@Index int i, long seed, int[] out) {
+    out[i] = Philox.ints(seed, i, 0).x();
+  }
+
+  @CudaKernel(architecture = "sm_80")
+  static void randomNumbers(
+      @Index int i, long seed, float[] floats, Half[] halves, BFloat16[] bfloats) {
+    floats[i] = Philox.gaussians(seed, i, 0).x();
+    halves[i] = Half.of(floats[i]);
+    bfloats[i] = BFloat16.of(floats[i]);
+  }
+
+  @CudaKernel
+  static void countDifferent(@Index int i, int[] a, int[] b, int[] count) {
+    if (a[i] != b[i]) {
+      Atomic.add(count, 0, 1);
+    }
+  }
+
+  @CudaKernel
+  static void countApart(@Index int i, float[] a, float[] b, float tolerance, int[] count) {
+    if (!(Math.abs(a[i] - b[i]) <= tolerance)) {
+      Atomic.add(count, 0, 1);
+    }
+  }
+
+  private void onInts(int power) {
+    int n = 1 << power;
+    String size = "2^" + power;
+    try (Slice<int[]> in = device.allocate(int[].class, n);
+        Slice<int[]> ours = device.allocate(int[].class, n);
+        Slice<int[]> theirs = device.allocate(int[].class, n)) {
+      AlgorithmsLauncher.randomInts(Range.of(n), seed, in);
+      Slice<byte[]> bytes = in.reinterpret(byte[].class).slice(0, power == 20 ? n : 4L * n);
+      exact(
+          "sum",
+          size,
+          "sum",
+          in,
+          ours.slice(0, 1),
+          theirs,
+          () -> Fold.INT_SUM.reduce(in, ours.slice(0, 1), stream));
+      exact(
+          "exclusive scan",
+          size,
+          "scan",
+          in,
+          ours,
+          theirs,
+          () -> Fold.INT_SUM.exclusiveScan(in, ours, stream));
+      exact(
+          "histogram of bytes",
+          "2^" + Long.numberOfTrailingZeros(bytes.length()),
+          "histogram",
+          bytes,
+          ours.slice(0, 256),
+          theirs,
+          () -> dev.cudakernel.algorithms.Histogram.ofBytes(bytes, ours.slice(0, 256), stream));
+      if (isWanted("radix sort")) {
+        // Ours sorts in place, so it needs fresh keys each time. That copy is timed alone, and
+        // taken off.
+        Runnable copy = () -> ours.copyFromAsync(in, stream);
+        double[] millis =
+            Kernels.millis(
+                nvidia.cub("sort", in, theirs),
+                () -> {
+                  copy.run();
+                  RadixSort.INTS.sort(ours, stream);
+                },
+                copy);
+        requireNone(
+            "radix sort",
+            count -> AlgorithmsLauncher.countDifferent(Range.of(n), ours, theirs, count));
+        print("radix sort", size, millis[0], millis[1] - millis[2]);
+      }
+    }
+  }
+
+  private void exact(
+      String title,
+      String size,
+      String algorithm,
+      Slice<?> in,
+      Slice<int[]> ours,
+      Slice<int[]> theirs,
+      Runnable work) {
+    if (isWanted(title)) {
+      ours.fill(-1);
+      double[] millis = Kernels.millis(nvidia.cub(algorithm, in, theirs), work);
+      requireNone(
+          title,
+          count -> AlgorithmsLauncher.countDifferent(Range.of(ours.length()), ours, theirs, count));
+      print(title, size, millis[0], millis[1]);
+    }
+  }
+
+  private void onMatrices(int n) {
+    long size = (long) n * n;
+    try (Slice<float[]> floats = device.allocate(float[].class, 2 * size);
+        Slice<Half[]> halves = device.allocate(Half[].class, 2 * size);
+        Slice<BFloat16[]> bfloats = device.allocate(BFloat16[].class, 2 * size)) {
+      AlgorithmsLauncher.randomNumbers(Range.of(2 * size), seed, floats, halves, bfloats);
+      product("float matrix product", Matmul.FLOATS, floats, Nvidia.FLOAT, n);
+      product("half matrix product", Matmul.HALVES, halves, Nvidia.HALF, n);
+      product("bfloat16 matrix product", Matmul.BFLOATS, bfloats, Nvidia.BFLOAT, n);
+      product(
+          "half, by mma.sync with checks",
+          Matmul.ofHalves(new AlgorithmsLauncher.PortableFunction()),
+          halves,
+          Nvidia.HALF,
+          n);
+    }
+  }
+
+  @CudaKernel(
+      signature = Product.Portable.class,
+      blockDim = Product.PORTABLE_THREADS,
+      architecture = "sm_80",
+      minBlocks = 2)
+  static void portable(short[] a, short[] b, float[] c, float[] parameters, Product product) {
+    short[] shared = Shared.dynamicShorts(Product.PORTABLE_SHARED);
+    product.ofHalves(a, b, c, shared, (row, column, sum) -> sum);
+  }
+
+  private <A> void product(String title, Matmul<A> matmul, Slice<A> both, int type, int n) {
+    if (!isWanted(title)) {
+      return;
+    }
+    long size = (long) n * n;
+    Slice<A> a = both.slice(0, size);
+    Slice<A> b = both.slice(size, 2 * size);
+    try (Slice<float[]> ours = device.allocate(float[].class, size);
+        Slice<float[]> theirs = device.allocate(float[].class, size)) {
+      double[] millis =
+          Kernels.millis(
+              nvidia.product(a, b, type, theirs, Nvidia.FLOAT, n),
+              () -> matmul.multiply(a, b, ours, n, n, n, stream));
+      // The sums have a deviation of the root of n.
+      requireNone(
+          title,
+          count ->
+              AlgorithmsLauncher.countApart(
+                  Range.of(size), ours, theirs, 1e-4f * (float) Math.sqrt(n), count));
+      print(title, Integer.toString(n), millis[0], millis[1]);
+    }
+  }
+
+  private static boolean isWanted(String title) {
+    return Pattern.compile(System.getProperty("workload", "")).matcher(title).find();
+  }
+
+  private void requireNone(String title, Consumer<Slice<int[]>> counter) {
+    try (Slice<int[]> count = device.allocate(int[].class, 1)) {
+      counter.accept(count);
+      if (count.toArray()[0] != 0) {
+        throw new AssertionError(
+            title + ": " + count.toArray()[0] + " elements differ from NVIDIA's.");
+      }
+    }
+  }
+
+  private static void print(String title, String size, double theirs, double ours) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %.4f | %.4f | %.2f |%n",
+        title,
+        size,
+        theirs,
+        ours,
+        theirs / ours);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.cudakernel.algorithms;
+
+import dev.cudakernel.DeviceFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/** Primitives as records, so that generic code can handle them. A GPU pays nothing for that. */
+@DeviceFunction
+final class Boxes {
+  private Boxes() {}
+
+  /** An array of values, whatever it stores them as. */
+  interface Cells<T> {
+    T get(int index);
+
+    void set(int index, T value);
+  }
+
+  record OfValues<T>(T[] array) implements Cells<T> {
+    @Override
+    public T get(int index) {
+      return array[index];
+    }
+
+    @Override
+    public void set(int index, T value) {
+      array[index] = value;
+    }
+  }
+
+  record IntBox(int value) {}
+
+  record OfInts(int[] array) implements Cells<IntBox> {
+    @Override
+    public IntBox get(int index) {
+      return new IntBox(array[index]);
+    }
+
+    @Override
+    public void set(int index, IntBox box) {
+      array[index] = box.value;
+    }
+  }
+
+  static BinaryOperator<IntBox> ofInts(IntBinaryOperator operator) {
+    return (a, b) -> new IntBox(operator.applyAsInt(a.value, b.value));
+  }
+
+  record LongBox(long value) {}
+
+  record OfLongs(long[] array) implements Cells<LongBox> {
+    @Override
+    public LongBox get(int index) {
+      return new LongBox(array[index]);
+    }
+
+    @Override
+    public void set(int index, LongBox box) {
+      array[index] = box.value;
+    }
+  }
+
+  static BinaryOperator<LongBox> ofLongs(LongBinaryOperator operator) {
+    return (a, b) -> new LongBox(operator.applyAsLong(a.value, b.value));
+  }
+
+  record FloatBox(float value) {}
+
+  record OfFloats(float[] array) implements Cells<FloatBox> {
+    @Override
+    public FloatBox get(int index) {
+      return new FloatBox(array[index]);
+    }
+
+    @Override
+    public void set(int index, FloatBox box) {
+      array[index] = box.value;
+    }
+  }
+
+  static BinaryOperator<FloatBox> ofFloats(FloatBinaryOperator operator) {
+    return (a, b) -> new FloatBox(operator.applyAsFloat(a.value, b.value));
+  }
+
+  record DoubleBox(double value) {}
+
+  record OfDoubles(double[] array) implements Cells<DoubleBox> {
+    @Override
+    public DoubleBox get(int index) {
+      return new DoubleBox(array[index]);
+    }
+
+    @Override
+    public void set(int index, DoubleBox box) {
+      array[index] = box.value;
+    }
+  }
+
+  static BinaryOperator<DoubleBox> ofDoubles(DoubleBinaryOperator operator) {
+    return (a, b) -> new DoubleBox(operator.applyAsDouble(a.value, b.value));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.cudakernel.algorithms;
+
+import static dev.cudakernel.Gpu.blockIdx;
+import static dev.cudakernel.Gpu.syncThreads;
+import static dev.cudakernel.Gpu.threadIdx;
+
+import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.Local;
+import dev.cudakernel.Unroll;
+import dev.cudakernel.Warp;
+import java.util.function.BinaryOperator;
+
+/**
+ * One launch of a {@link Fold}, which makes these. Each block takes one stretch of the input, so
+ * the order of the operations depends on the length alone.
+ *
+ * @param kind what the launch does
+ * @param stretch the elements for each block
+ * @param carries whether {@code partial} has, for each block, the sum of the blocks before it
+ */
+@DeviceFunction
+public record FoldPass(Kind kind, int stretch, boolean carries) {
+  /** The block size that the kernel must declare. */
+  public static final int THREADS = 256;
+
+  /** The length of its shared array. */
+  public static final int SCRATCH = THREADS / Warp.SIZE;
+
+  private static final int ROWS = 8;
+
+  /** What a block handles at a time. */
+  static final int TILE = THREADS * ROWS;
+
+  /** What a launch does. */
+  public enum Kind {
+    /** It writes one sum for each block. */
+    REDUCE,
+    /** It writes the sum through each element. */
+    INCLUSIVE,
+    /** It writes the sum before each element. */
+    EXCLUSIVE
+  }
+
+  /**
+   * The kernel's whole work.
+   *
+   * @param <T> the record that is combined
+   * @param in the kernel's argument
+   * @param partial likewise
+   * @param out likewise
+   * @param scratch a shared array of {@link #SCRATCH} elements
+   * @param identity what leaves any value unchanged
+   * @param operator an associative one, which gets its operands in the order of the input
+   */
+  public <T> void run(
+      T[] in, T[] partial, T[] out, T[] scratch, T identity, BinaryOperator<T> operator) {
+    int start = blockIdx.x() * stretch;
+    int count = Math.min(stretch, in.length - start);
+    int warp = threadIdx.x() / Warp.SIZE;
+    T[] row = Local.like(in, ROWS);
+    T carry = carries ? partial[blockIdx.x()] : identity;
+    for (int done = 0; done < count; done += TILE) {
+      // A warp takes rows of 32 neighbours, so that records of any size move in whole lines.
+      int first = done + warp * ROWS * Warp.SIZE + Warp.laneId();
+      for (@Unroll int i = 0; i < ROWS; i++) {
+        int at = first + i * Warp.SIZE;
+        row[i] = at < count ? in[start + at] : identity;
+      }
+      T ofWarp = identity;
+      for (@Unroll int i = 0; i < ROWS; i++) {
+        T through = operator.apply(ofWarp, WarpFold.inclusiveScan(row[i], operator));
+        row[i] = through;
+        if (kind == Kind.EXCLUSIVE) {
+          T before = Warp.shuffleUp(through, 1);
+          row[i] = Warp.laneId() == 0 ? ofWarp : before;
+        }
+        ofWarp = Warp.shuffle(through, Warp.SIZE - 1);
+      }
+      if (Warp.laneId() == 0) {
+        scratch[warp] = ofWarp;
+      }
+      syncThreads();
+      T beforeWarp = carry;
+      for (@Unroll int other = 0; other < SCRATCH; other++) {
+        if (other == warp) {
+          beforeWarp = carry;
+        }
+        carry = operator.apply(carry, scratch[other]);
+      }
+      syncThreads();
+      for (@Unroll int i = 0; i < ROWS; i++) {
+        int at = first + i * Warp.SIZE;
+        if (kind != Kind.REDUCE && at < count) {
+          out[start + at] = operator.apply(beforeWarp, row[i]);
+        }
+      }
+    }
+    if (kind == Kind.REDUCE && threadIdx.x() == 0) {
+      out[blockIdx.x()] = carry;
+    }
+  }
+
+  /** Like {@link #run}, and faster, for an operator whose operands may also be swapped. */
+  public <T> void runCommutative(
+      T[] in, T[] partial, T[] out, T[] scratch, T identity, BinaryOperator<T> operator) {
+    if (kind != Kind.REDUCE) {
+      run(in, partial, out, scratch, identity, operator);
+      return;
+    }
+    int start = blockIdx.x() * stretch;
+    int count = Math.min(stretch, in.length - start);
+    T sum = identity;
+    for (@Unroll(16) int at = threadIdx.x(); at < count; at += THREADS) {
+      sum = operator.apply(sum, in[start + at]);
+    }
+    sum = BlockFold.reduce(sum, scratch, operator);
+    if (threadIdx.x() == 0) {
+      out[blockIdx.x()] = sum;
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package dev.cudakernel.algorithms;
+
+import dev.cudakernel.BFloat16;
+import dev.cudakernel.Half;
+import dev.cudakernel.Wgmma;
+import dev.cudakernel.runtime.CudaStream;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.KernelFunction;
+import dev.cudakernel.runtime.LaunchConfig;
+import dev.cudakernel.runtime.Slice;
+import dev.cudakernel.runtime.TensorSlice;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The matrix product C = A × B, of any size. All three are stored row by row, and C is floats. A
+ * call enqueues its work and returns.
+ *
+ * <p>16-bit floats go through the tensor cores and are summed as floats, which needs sm_80. It is
+ * fastest where every row starts at a multiple of 16 bytes.
+ *
+ * @param <A> the array type of A and B
+ */
+public final class Matmul<A> {
+  /** For floats. Each element is a chain of {@code Math.fma}, and so the same on every device. */
+  public static final Matmul<float[]> FLOATS = ofFloats(new PlainProductsLauncher.FloatsFunction());
+
+  /** For {@link Half}. */
+  public static final Matmul<Half[]> HALVES =
+      ofHalves(new PlainProductsLauncher.HalvesFunction())
+          .onHopper(new PlainProductsLauncher.HopperHalvesFunction());
+
+  /** For {@link BFloat16}. */
+  public static final Matmul<BFloat16[]> BFLOATS =
+      ofBFloats(new PlainProductsLauncher.BfloatsFunction())
+          .onHopper(new PlainProductsLauncher.HopperBFloatsFunction());
+
+  private static final int HOPPER = 90;
+
+  /** Leaves room for a tile's worth of indices past the end. */
+  private static final int MAX_SIDE = Integer.MAX_VALUE - 2048;
+
+  private record Call(
+      Slice<?> a,
+      Slice<?> b,
+      Slice<float[]> c,
+      Slice<float[]> parameters,
+      Product product,
+      CudaStream stream) {
+    int tiles(int height, int width) {
+      return Sizes.parts(product.m(), height) * Sizes.parts(product.n(), width);
+    }
+
+    LaunchConfig config(int blocks, int threads, int sharedBytes) {
+      return LaunchConfig.builder()
+          .gridDim(blocks)
+          .blockDim(threads)
+          .dynamicSharedBytes(sharedBytes)
+          .stream(stream)
+          .build();
+    }
+  }
+
+  private final Consumer<Call> launcher;
+
+  /** The elements in 16 bytes. */
+  private final int piece;
+
+  private Matmul(int elementBytes, Consumer<Call> launcher) {
+    this.piece = 16 / elementBytes;
+    this.launcher = launcher;
+  }
+
+  /** A product by a kernel of your own, which calls {@link Product#ofFloats} with its epilogue. */
+  public static Matmul<float[]> ofFloats(KernelFunction<Product_FloatsSignature> kernel) {
+    return new Matmul<>(
+        Float.BYTES,
+        call ->
+            kernel.launch(
+                call.config(call.tiles(FloatTiles.HEIGHT, FloatTiles.WIDTH), FloatTiles.THREADS, 0),
+                new Product_FloatsArguments(
+                    call.a.reinterpret(float[].class),
+                    call.b.reinterpret(float[].class),
+                    call.c,
+                    call.parameters,
+                    call.product)));
+  }
+
+  /** Likewise, by a kernel that calls {@code Product.ofHalves}. */
+  public static Matmul<Half[]> ofHalves(KernelFunction<Product_PortableSignature> kernel) {
+    return portable(kernel);
+  }
+
+  /** Likewise, by a kernel that calls {@code Product.ofBFloats}. */
+  public static Matmul<BFloat16[]> ofBFloats(KernelFunction<Product_PortableSignature> kernel) {
+    return portable(kernel);
+  }
+
+  private static <A> Matmul<A> portable(KernelFunction<Product_PortableSignature> kernel) {
+    return new Matmul<>(
+        Short.BYTES,
+        call ->
+            kernel.launch(
+                call.config(
+                    call.tiles(WarpTiles.SIDE, WarpTiles.SIDE),
+                    WarpTiles.THREADS,
+                    WarpTiles.SHARED * Short.BYTES),
+                new Product_PortableArguments(
+                    call.a.reinterpret(short[].class),
+                    call.b.reinterpret(short[].class),
+                    call.c,
+                    call.parameters,
+                    call.product)));
+  }
+
+  /**
+   * This product of 16-bit floats, but by another kernel where the rows are aligned and the device
+   * is sm_90 or the CPU.
+   */
+  public Matmul<A> onHopper(KernelFunction<Product_HopperSignature> kernel) {
+    if (piece != 16 / Short.BYTES) {
+      throw new IllegalStateException(
+          "A product of floats has no kernel for Hopper. Use it as it is.");
+    }
+    return new Matmul<>(
+        Short.BYTES,
+        call -> {
+          Device device = call.stream.device();
+          Product product = call.product;
+          if (!product.aligned()
+              || product.k() == 0
+              || (device.isGpu() && device.properties().architecture() != HOPPER)) {
+            launcher.accept(call);
+            return;
+          }
+          int blocks =
+              Math.min(
+                  call.tiles(GroupTiles.HEIGHT, GroupTiles.WIDTH),
+                  device.properties().multiprocessors());
+          kernel.launch(
+              call.config(
+                  blocks,
+                  GroupTiles.THREADS,
+                  GroupTiles.SHARED * Short.BYTES + GroupTiles.BARRIERS * Long.BYTES),
+              new Product_HopperArguments(
+                  new TensorSlice<>(
+                      call.a.reinterpret(short[].class),
+                      product.k(),
+                      GroupTiles.HEIGHT,
+                      Wgmma.BOX,
+                      true),
+                  new TensorSlice<>(
+                      call.b.reinterpret(short[].class), product.n(), Wgmma.BOX, Wgmma.BOX, true),
+                  call.c,
+                  call.parameters,
+                  product));
+        });
+  }
+
+  /** Multiplies A of m × k by B of k × n, into C of m × n, which must be apart from both. */
+  public void multiply(
+      Slice<A> a, Slice<A> b, Slice<float[]> c, int m, int n, int k, CudaStream stream) {
+    multiply(a, b, c, m, n, k, c.slice(0, 0), stream);
+  }
+
+  /** Likewise, with an array for the epilogue of a kernel of your own. */
+  public void multiply(
+      Slice<A> a,
+      Slice<A> b,
+      Slice<float[]> c,
+      int m,
+      int n,
+      int k,
+      Slice<float[]> parameters,
+      CudaStream stream) {
+    if (IntStream.of(m, n, k).anyMatch(side -> side < 0 || side > MAX_SIDE)) {
+      throw new IllegalArgumentException(
+          "m, n and k are "
+              + m
+              + ", "
+              + n
+              + " and "
+              + k
+              + ". Each must be from 0 to "
+              + MAX_SIDE
+              + ".");
+    }
+    Sizes.require("a", a, (long) m * k);
+    Sizes.require("b", b, (long) k * n);
+    Sizes.require("c", c, (long) m * n);
+    Sizes.requireApart("c", c, a);
+    Sizes.requireApart("c", c, b);
+    boolean aligned =
+        k % piece == 0
+            && n % piece == 0
+            && Stream.of(a, b, c).allMatch(slice -> slice.isAligned(16));
+    if (Sizes.of(c) > 0) {
+      launcher.accept(new Call(a, b, c, parameters, new Product(m, n, k, aligned), stream));
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.cudakernel.algorithms;
+
+import dev.cudakernel.Aligned;
+import dev.cudakernel.CudaSignature;
+import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.TensorMap;
+
+/**
+ * One launch of a {@link Matmul}, which makes these. A kernel of your own calls one of its methods,
+ * with its arguments and an epilogue.
+ *
+ * @param m the rows of A and C
+ * @param n the columns of B and C
+ * @param k the columns of A, and the rows of B
+ * @param aligned whether every row of the three starts at a multiple of 16 bytes
+ */
+@DeviceFunction
+public record Product(int m, int n, int k, boolean aligned) {
+  /** The block size of a {@link Floats} kernel. */
+  public static final int FLOAT_THREADS = FloatTiles.THREADS;
+
+  /** The length of its shared array. */
+  public static final int FLOAT_SHARED = FloatTiles.SHARED;
+
+  /** The block size of a {@link Portable} kernel. */
+  public static final int PORTABLE_THREADS = WarpTiles.THREADS;
+
+  /** The length of its dynamic shared array. */
+  public static final int PORTABLE_SHARED = WarpTiles.SHARED;
+
+  /** The block size of a {@link Hopper} kernel. */
+  public static final int HOPPER_THREADS = GroupTiles.THREADS;
+
+  /** The length of its first dynamic shared array, of shorts. */
+  public static final int HOPPER_SHARED = GroupTiles.SHARED;
+
+  /** The length of its second, of longs. */
+  public static final int HOPPER_BARRIERS = GroupTiles.BARRIERS;
+
+  /** The parameters of a kernel for floats. */
+  @CudaSignature
+  public interface Floats {
+    /** {@code parameters} is for the epilogue. */
+    void apply(float[] a, float[] b, float[] c, float[] parameters, Product product);
+  }
+
+  /** The parameters of a kernel for 16-bit floats, on sm_80 and later. */
+  @CudaSignature
+  public interface Portable {
+    /** {@code parameters} is for the epilogue. */
+    void apply(short[] a, short[] b, float[] c, float[] parameters, Product product);
+  }
+
+  /** The parameters of a kernel for 16-bit floats, on sm_90a. */
+  @CudaSignature
+  public interface Hopper {
+    /** {@code parameters} is for the epilogue. */
+    void apply(
+        TensorMap<short[]> a, TensorMap<short[]> b, float[] c, float[] parameters, Product product);
+  }
+
+  /**
+   * The work of a {@link Floats} kernel. Each sum is a chain of {@code Math.fma} in the order of k.
+   */
+  public void ofFloats(float[] a, float[] b, float[] c, float[] shared, Epilogue epilogue) {
+    FloatTiles.run(this, a, b, c, shared, epilogue);
+  }
+
+  /** The work of a {@link Portable} kernel for {@code Half}. */
+  public void ofHalves(short[] a, short[] b, float[] c, short[] shared, Epilogue epilogue) {
+    WarpTiles.run(this, a, b, c, shared, false, epilogue);
+  }
+
+  /** The work of a {@link Hopper} kernel for {@code Half}. */
+  public void ofHalves(
+      TensorMap<short[]> a,
+      TensorMap<short[]> b,
+      float[] c,
+      short[] shared,
+      long[] barriers,
+      Epilogue epilogue) {
+    GroupTiles.run(this, a, b, c, shared, barriers, false, epilogue);
+  }
+
+  /** The work of a {@link Portable} kernel for {@code BFloat16}. */
+  public void ofBFloats(short[] a, short[] b, float[] c, short[] shared, Epilogue epilogue) {
+    WarpTiles.run(this, a, b, c, shared, true, epilogue);
+  }
+
+  /** The work of a {@link Hopper} kernel for {@code BFloat16}. */
+  public void ofBFloats(
+      TensorMap<short[]> a,
+      TensorMap<short[]> b,
+      float[] c,
+      short[] shared,
+      long[] barriers,
+      Epilogue epilogue) {
+    GroupTiles.run(this, a, b, c, shared, barriers, true, epilogue);
+  }
+
+  /** The first row and column of a tile of C. */
+  record Corner(int row, int column) {}
+
+  /**
+   * Tiles that run together form a band of a few rows, and so share their parts of A and B in the
+   * cache.
+   */
+  Corner corner(int tile, int height, int width) {
+    int band = 2048 / height;
+    int across = (n - 1) / width + 1;
+    int top = tile / (band * across) * band;
+    int rows = Math.min(band, (m - 1) / height + 1 - top);
+    int within = tile - top * across;
+    return new Corner((top + within % rows) * height, within / rows * width);
+  }
+
+  /** Whether a tile lies all inside C, and may be moved in wide accesses. */
+  boolean holds(Corner corner, int height, int width) {
+    return aligned && m - corner.row >= height && n - corner.column >= width;
+  }
+
+  /**
+   * Stores two neighbours of such a tile or, if it is none, those of them that C has. The column is
+   * even.
+   */
+  void store(
+      float[] c, boolean whole, int row, int column, float first, float second, Epilogue epilogue) {
+    if (whole || (row < m && column < n)) {
+      float left = epilogue.apply(row, column, first);
+      if (whole) {
+        Aligned.store(c, row * n + column, left, epilogue.apply(row, column + 1, second));
+      } else {
+        c[row * n + column] = left;
+        if (column + 1 < n) {
+          c[row * n + column + 1] = epilogue.apply(row, column + 1, second);
+        }
+      }
+    }
+  }
+}

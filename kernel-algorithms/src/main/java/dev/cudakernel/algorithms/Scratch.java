@@ -1,0 +1,37 @@
+package dev.cudakernel.algorithms;
+
+import dev.cudakernel.runtime.CudaStream;
+import dev.cudakernel.runtime.DeviceSlice;
+import dev.cudakernel.runtime.Slice;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The temporary slices of one call, which come from the device's pool and go back in stream order.
+ */
+final class Scratch implements AutoCloseable {
+  private final CudaStream stream;
+  private final List<DeviceSlice<?>> taken = new ArrayList<>();
+
+  Scratch(CudaStream stream) {
+    this.stream = stream;
+  }
+
+  <A> Slice<A> take(Class<A> type, long length) {
+    return keep(stream.device().memoryPool().allocateUninitializedAsync(type, length, stream));
+  }
+
+  <A> Slice<A> zeros(Class<A> type, long length) {
+    return keep(stream.device().allocateAsync(type, length, stream));
+  }
+
+  private <A> Slice<A> keep(DeviceSlice<A> slice) {
+    taken.add(slice);
+    return slice;
+  }
+
+  @Override
+  public void close() {
+    taken.forEach(slice -> slice.closeAsync(stream));
+  }
+}

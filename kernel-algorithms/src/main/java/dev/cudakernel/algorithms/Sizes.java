@@ -1,0 +1,56 @@
+package dev.cudakernel.algorithms;
+
+import dev.cudakernel.runtime.Slice;
+
+/** Checks the sizes of arguments, on which the unchecked kernels rely. */
+final class Sizes {
+  private Sizes() {}
+
+  static int of(Slice<?> slice) {
+    if (slice.length() > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          slice + " has more than " + Integer.MAX_VALUE + " elements. Work on views of it.");
+    }
+    return (int) slice.length();
+  }
+
+  static void require(String name, Slice<?> slice, long length) {
+    if (slice.length() != length) {
+      throw new IllegalArgumentException(
+          "'"
+              + name
+              + "' has "
+              + slice.length()
+              + " elements, but needs "
+              + length
+              + ". Pass a view of that length.");
+    }
+  }
+
+  /** Each block reads what another may have written by then. */
+  static void requireApart(String name, Slice<?> written, Slice<?> read) {
+    if (written.overlaps(read)) {
+      throw new IllegalArgumentException(
+          "'" + name + "' overlaps " + read + ". Give it memory of its own.");
+    }
+  }
+
+  static int parts(long length, int size) {
+    return (int) ((length + size - 1) / size);
+  }
+
+  /** A slice of any type as words, so that one kernel can move them all. */
+  static Slice<int[]> words(String name, Slice<?> slice) {
+    if (!slice.isEmpty() && slice.sizeInBytes() / slice.length() % Integer.BYTES != 0) {
+      throw new IllegalArgumentException(
+          "The elements of '"
+              + name
+              + "' have "
+              + slice.sizeInBytes() / slice.length()
+              + " bytes, which is no multiple of 4. Pass their indices instead.");
+    }
+    Slice<int[]> words = slice.reinterpret(int[].class);
+    var unused = of(words);
+    return words;
+  }
+}

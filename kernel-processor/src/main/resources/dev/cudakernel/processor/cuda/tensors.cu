@@ -1,0 +1,179 @@
+// The rest of the prelude: what 16-bit floats, tensor cores and asynchronous copies need.
+
+//: fma_f16
+__device__ inline short fma_f16(short a, short b, short c) {
+  asm("fma.rn.f16 %0, %0, %1, %2;" : "+h"(a) : "h"(b), "h"(c));
+  return a;
+}
+
+//: fma_f16x2
+__device__ inline int fma_f16x2(int a, int b, int c) {
+  asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+
+//: fma_bf16
+__device__ inline short fma_bf16(short a, short b, short c) {
+  asm("fma.rn.bf16 %0, %0, %1, %2;" : "+h"(a) : "h"(b), "h"(c));
+  return a;
+}
+
+//: fma_bf16x2
+__device__ inline int fma_bf16x2(int a, int b, int c) {
+  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+
+//: is_aligned
+__device__ inline bool is_aligned(const void* at, unsigned bytes) { return (unsigned long long) at % bytes == 0; }
+
+//: shared_address
+__device__ inline unsigned shared_address(const void* at) { return __cvta_generic_to_shared(at); }
+
+//: is_shared shared_address
+__device__ inline bool is_shared(const void* at, unsigned alignment) { return __isShared(at) && shared_address(at) % alignment == 0; }
+
+//: is_whole_warp
+// Once a lane has faulted and left, this sends the others after it, so that none runs a matrix instruction alone.
+__device__ inline bool is_whole_warp() { return __ballot_sync(~0u, true) == ~0u; }
+
+//: copy_async shared_address
+__device__ inline void copy_async(void* to, const void* from) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(shared_address(to)), "l"(__cvta_generic_to_global(from)) : "memory");
+}
+
+//: await_copies
+// The instruction takes only a literal.
+__device__ __forceinline__ void await_copies(int pending) {
+  if (pending <= 0) asm volatile("cp.async.wait_group 0;" : : : "memory");
+  else if (pending == 1) asm volatile("cp.async.wait_group 1;" : : : "memory");
+  else if (pending == 2) asm volatile("cp.async.wait_group 2;" : : : "memory");
+  else if (pending == 3) asm volatile("cp.async.wait_group 3;" : : : "memory");
+  else if (pending == 4) asm volatile("cp.async.wait_group 4;" : : : "memory");
+  else if (pending == 5) asm volatile("cp.async.wait_group 5;" : : : "memory");
+  else if (pending == 6) asm volatile("cp.async.wait_group 6;" : : : "memory");
+  else asm volatile("cp.async.wait_group 7;" : : : "memory");
+}
+
+//: dynamic_boxes Array
+// The same memory as "dynamic" gives, placed so that it can hold swizzled boxes.
+extern __shared__ __align__(1024) char box_memory[];
+template <class T> __device__ Array<T> dynamic_boxes(int length, int start) { return {(T*) (box_memory + start), length}; }
+
+//: is_peer cluster_size
+__device__ inline bool is_peer(const void* array, unsigned rank) { return __isShared(array) && rank < cluster_size(); }
+
+//: are_ranks cluster_size
+__device__ inline bool are_ranks(int ranks) { return ranks > 0 && ranks >> cluster_size() == 0; }
+
+//: peer
+template <class T> __device__ T* peer(T* own, int rank) {
+  asm("mapa.u64 %0, %0, %1;" : "+l"(own) : "r"(rank));
+  return own;
+}
+
+//: peer_address shared_address
+__device__ inline unsigned peer_address(const void* own, int rank) {
+  unsigned address;
+  asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(address) : "r"(shared_address(own)), "r"(rank));
+  return address;
+}
+
+//: TensorMap
+struct alignas(64) TensorMap { unsigned long long opaque[16]; };
+
+//: holds_box is_shared
+template <class T> __device__ bool holds_box(T* array, int index, int length, int box, unsigned column) {
+  return is_shared(array + index, 128) && index <= length - box && column * sizeof(T) % 16 == 0;
+}
+
+//: load_box shared_address
+__device__ inline void load_box(void* to, const void* map, int column, int row, void* barrier) {
+  asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];"
+      : : "r"(shared_address(to)), "l"(map), "r"(column), "r"(row), "r"(shared_address(barrier)) : "memory");
+}
+__device__ inline void load_box(void* to, const void* map, int column, int row, void* barrier, short ranks) {
+  asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
+      "[%0], [%1, {%2, %3}], [%4], %5;"
+      : : "r"(shared_address(to)), "l"(map), "r"(column), "r"(row), "r"(shared_address(barrier)), "h"(ranks) : "memory");
+}
+
+//: store_box shared_address
+__device__ inline void store_box(const void* from, const void* map, int column, int row) {
+  asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
+      : : "l"(map), "r"(column), "r"(row), "r"(shared_address(from)) : "memory");
+}
+
+//: pin
+// Keeps the compiler from moving a use of the sums across the asm beside it.
+__device__ __forceinline__ void pin(float* sums, int count) {
+#pragma unroll
+  for (int i = 0; i < count; i++) asm volatile("" : "+f"(sums[i]) : : "memory");
+}
+
+//: begin_products pin
+__device__ __forceinline__ void begin_products(float* sums, int count) {
+  pin(sums, count);
+  asm volatile("wgmma.fence.sync.aligned;" : : : "memory");
+}
+
+//: await_products pin
+__device__ __forceinline__ void await_products(float* sums, int count, int pending) {
+  if (pending <= 0) asm volatile("wgmma.wait_group.sync.aligned 0;" : : : "memory");
+  else if (pending == 1) asm volatile("wgmma.wait_group.sync.aligned 1;" : : : "memory");
+  else if (pending == 2) asm volatile("wgmma.wait_group.sync.aligned 2;" : : : "memory");
+  else if (pending == 3) asm volatile("wgmma.wait_group.sync.aligned 3;" : : : "memory");
+  else if (pending == 4) asm volatile("wgmma.wait_group.sync.aligned 4;" : : : "memory");
+  else if (pending == 5) asm volatile("wgmma.wait_group.sync.aligned 5;" : : : "memory");
+  else if (pending == 6) asm volatile("wgmma.wait_group.sync.aligned 6;" : : : "memory");
+  else asm volatile("wgmma.wait_group.sync.aligned 7;" : : : "memory");
+  pin(sums, count);
+}
+
+//: holds_operands is_shared is_whole_warp
+__device__ inline bool holds_operands(int sums, short* a, int boxA, int lengthA, short* b, int boxB, int lengthB, unsigned step) {
+  return is_whole_warp() && (sums == 32 || sums == 64 || sums == 128) && step < 4 && is_shared(a + boxA, 1024)
+      && boxA <= lengthA - 64 * 64 && is_shared(b + boxB, 1024) && boxB <= lengthB - 128 * sums;
+}
+
+//: multiply_group shared_address
+// A descriptor has the address, the bytes between boxes, the bytes between groups of 8 rows, and the swizzle.
+__device__ inline unsigned long long describe_box(const short* at) {
+  return (shared_address(at) & 0x3FFFF) >> 4 | (8192ull >> 4) << 16 | (1024ull >> 4) << 32 | 1ull << 62;
+}
+#define JAVA_SUMS_4(I) "+f"(sums[I]), "+f"(sums[I + 1]), "+f"(sums[I + 2]), "+f"(sums[I + 3])
+#define JAVA_SUMS_16(I) JAVA_SUMS_4(I), JAVA_SUMS_4(I + 4), JAVA_SUMS_4(I + 8), JAVA_SUMS_4(I + 12)
+#define JAVA_SUMS_32(I) JAVA_SUMS_16(I), JAVA_SUMS_16(I + 16)
+#define JAVA_PRODUCT_32(TYPE) asm volatile( \
+      "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n64k16.f32." TYPE "." TYPE " {" \
+      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, " \
+      "%23, %24, %25, %26, %27, %28, %29, %30, %31" \
+      "}, %32, %33, p, 1, 1, 0, 1; }" \
+      : JAVA_SUMS_32(0) : "l"(left), "l"(right) : "memory")
+#define JAVA_PRODUCT_64(TYPE) asm volatile( \
+      "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n128k16.f32." TYPE "." TYPE " {" \
+      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, " \
+      "%23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, " \
+      "%44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63" \
+      "}, %64, %65, p, 1, 1, 0, 1; }" \
+      : JAVA_SUMS_32(0), JAVA_SUMS_32(32) : "l"(left), "l"(right) : "memory")
+#define JAVA_PRODUCT_128(TYPE) asm volatile( \
+      "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n256k16.f32." TYPE "." TYPE " {" \
+      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, " \
+      "%23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, " \
+      "%44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, " \
+      "%65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, " \
+      "%86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, %104, " \
+      "%105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, " \
+      "%122, %123, %124, %125, %126, %127" \
+      "}, %128, %129, p, 1, 1, 0, 1; }" \
+      : JAVA_SUMS_32(0), JAVA_SUMS_32(32), JAVA_SUMS_32(64), JAVA_SUMS_32(96) : "l"(left), "l"(right) : "memory")
+template <bool BFLOAT> __device__ __forceinline__ void multiply_group(float* sums, int count, const short* a, const short* b) {
+  unsigned long long left = describe_box(a), right = describe_box(b);
+  if (count == 32 && BFLOAT) JAVA_PRODUCT_32("bf16");
+  if (count == 32 && !BFLOAT) JAVA_PRODUCT_32("f16");
+  if (count == 64 && BFLOAT) JAVA_PRODUCT_64("bf16");
+  if (count == 64 && !BFLOAT) JAVA_PRODUCT_64("f16");
+  if (count == 128 && BFLOAT) JAVA_PRODUCT_128("bf16");
+  if (count == 128 && !BFLOAT) JAVA_PRODUCT_128("f16");
+}

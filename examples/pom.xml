@@ -28,6 +28,18 @@
       <artifactId>thumbnailator</artifactId>
       <version>0.4.21</version>
     </dependency>
+    <!-- For the test that compiles the manual's code. -->
+    <dependency>
+      <groupId>dev.cudakernel</groupId>
+      <artifactId>kernel-algorithms</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.testing.compile</groupId>
+      <artifactId>compile-testing</artifactId>
+      <version>0.23.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.cudakernel</groupId>

@@ -17,7 +17,8 @@ import dev.cudakernel.internal.SmallFloat;
  * {@code i / 4 * 8 + t % 4 * 2 + i % 2}. Leave them alone until the wait.
  *
  * <p>A and B lie in shared memory as swizzled boxes of 64 × 64, as {@link TensorCopy} leaves them;
- * B has N / 64 such boxes, one after the other. The CPU device multiplies at once.
+ * B has N / 64 such boxes, one after the other. The CPU device multiplies at once. In a checked
+ * kernel the four warps meet before each product, which costs time.
  */
 public final class Wgmma {
   /** The side of a box. */
@@ -30,10 +31,14 @@ public final class Wgmma {
       value = "java::begin_products($0, $0.length)",
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
-      requires = "java::is_whole_warp()",
-      otherwise = Demands.WHOLE_WARP)
+      requires = "java::is_whole_group(fault)",
+      otherwise = Demands.WHOLE_GROUP)
   public static void begin(float[] sums) {
-    Demands.fromWholeWarp(sums);
+    GridPlace place = GridPlace.current();
+    Demands.that(
+        (rank(place) | 127) < place.blockDim(0) * place.blockDim(1) * place.blockDim(2)
+            && place.exchange(Warp.ALL, 0).present() == Warp.ALL,
+        Demands.WHOLE_GROUP);
   }
 
   /**
@@ -51,7 +56,9 @@ public final class Wgmma {
           "java::multiply_group<false>($0, $0.length, $1 + $2 + 16 * $5, $3 + $4 + 16 * 64 * $5)",
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
-      requires = "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5)",
+      requires =
+          "java::is_whole_group(fault) && java::holds_operands($0.length, $1, $2, $1.length, $3,"
+              + " $4, $3.length, $5)",
       otherwise = Demands.OPERANDS)
   public static void multiplyHalves(
       float[] sums,
@@ -78,7 +85,9 @@ public final class Wgmma {
           "java::multiply_group<true>($0, $0.length, $1 + $2 + 16 * $5, $3 + $4 + 16 * 64 * $5)",
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
-      requires = "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5)",
+      requires =
+          "java::is_whole_group(fault) && java::holds_operands($0.length, $1, $2, $1.length, $3,"
+              + " $4, $3.length, $5)",
       otherwise = Demands.OPERANDS)
   public static void multiplyBFloats(
       float[] sums,
@@ -106,10 +115,7 @@ public final class Wgmma {
             && boxB >= 0
             && boxB <= b.length - 2 * BOX * sums.length,
         Demands.OPERANDS);
-    int t =
-        (place.threadIdx(0)
-                + place.blockDim(0) * (place.threadIdx(1) + place.blockDim(1) * place.threadIdx(2)))
-            % 128;
+    int t = rank(place) % 128;
     for (int i = 0; i < sums.length; i++) {
       int row = t / 32 * 16 + t % 32 / 4 + i % 4 / 2 * 8;
       int column = i / 4 * 8 + t % 4 * 2 + i % 2;
@@ -121,6 +127,11 @@ public final class Wgmma {
       }
       sums[i] = (float) sum;
     }
+  }
+
+  private static int rank(GridPlace place) {
+    return place.threadIdx(0)
+        + place.blockDim(0) * (place.threadIdx(1) + place.blockDim(1) * place.threadIdx(2));
   }
 
   private static int swizzled(int row, int column) {

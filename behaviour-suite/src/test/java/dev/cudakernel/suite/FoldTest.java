@@ -80,7 +80,7 @@ class FoldTest extends OnAlgorithms {
   @ParameterizedTest
   @ValueSource(ints = {0, 3})
   void intsAreSummedAndScanned(int offset) {
-    for (int n : sizes(4096, 8192)) {
+    for (int n : sizes(4096, 16_384)) {
       int[] in = random.ints(n).toArray();
       int[] sums = IntStream.concat(IntStream.of(0), IntStream.of(in)).toArray();
       Arrays.parallelPrefix(sums, Integer::sum);
@@ -157,7 +157,7 @@ class FoldTest extends OnAlgorithms {
 
   @Test
   void aLongInputTakesSeveralTilesInEachBlock() {
-    assumeTrue(device.isGpu(), "too slow on the CPU device");
+    assumeTrue(thorough, "too slow on the CPU device, or under a sanitizer");
     int n = 50_000_017;
     Slice<long[]> data = own(device.allocate(long[].class, n));
     data.fill(3L);

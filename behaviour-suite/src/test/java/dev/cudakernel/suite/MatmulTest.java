@@ -35,7 +35,7 @@ class MatmulTest extends OnAlgorithms {
                 new Shape(37, 41, 43, 0),
                 new Shape(8, 8, 8, 1),
                 new Shape(129, 264, 72, 0)));
-    if (device.isGpu()) {
+    if (thorough) {
       for (int m : new int[] {1, 127, 128, 257}) {
         for (int n : new int[] {8, 127, 129, 248, 256, 520}) {
           for (int k : new int[] {7, 8, 33, 64, 328}) {
@@ -165,7 +165,7 @@ class MatmulTest extends OnAlgorithms {
   @Test
   void aUsersEpilogueIsFusedOnEveryPath() {
     assumeArchitecture(80, 999);
-    for (Shape shape : device.isGpu() ? shapes() : List.of(new Shape(130, 136, 40, 0))) {
+    for (Shape shape : thorough ? shapes() : List.of(new Shape(130, 136, 40, 0))) {
       assertMultiplies(
           Matmul.ofFloats(new MatmulTestLauncher.FusedFloatsFunction()),
           shape,
@@ -180,7 +180,7 @@ class MatmulTest extends OnAlgorithms {
   @Test
   void aFaultInAnEpilogueEndsTheLaunch() {
     assumeArchitecture(80, 999);
-    int m = device.isGpu() ? 128 * 700 : 300;
+    int m = thorough ? 128 * 700 : 300;
     for (Matmul<Half[]> matmul : List.of(PORTABLE, HOPPER)) {
       Slice<float[]> c = view(new float[m * 8], 0);
 

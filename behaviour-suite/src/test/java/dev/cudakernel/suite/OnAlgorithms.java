@@ -12,6 +12,9 @@ import org.junit.jupiter.api.Tag;
 abstract class OnAlgorithms extends OnDevice {
   final Random random = new Random(7);
 
+  /** Whether the device is fast enough for large inputs. Under racecheck a GPU is not. */
+  final boolean thorough = device.isGpu() && !Boolean.getBoolean("algorithms.brief");
+
   /**
    * Sizes 0, 1, some primes, and those around the multiples of each tile. The CPU device gets
    * fewer.
@@ -21,14 +24,12 @@ abstract class OnAlgorithms extends OnDevice {
         IntStream.of(tiles)
             .flatMap(
                 tile ->
-                    device.isGpu()
+                    thorough
                         ? IntStream.of(
                             tile - 1, tile, tile + 1, 2 * tile - 1, 2 * tile, 33 * tile + 1)
                         : IntStream.of(tile, tile + 1));
     return IntStream.concat(
-            device.isGpu()
-                ? IntStream.of(0, 1, 2, 31, 32, 33, 257, 1_000_003)
-                : IntStream.of(0, 1, 257),
+            thorough ? IntStream.of(0, 1, 2, 31, 32, 33, 257, 1_000_003) : IntStream.of(0, 1, 257),
             around)
         .toArray();
   }

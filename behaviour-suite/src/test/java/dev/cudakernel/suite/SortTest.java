@@ -43,7 +43,7 @@ class SortTest extends OnAlgorithms {
 
   /** Each pass over a tile takes the CPU device a third of a second. */
   private int[] sizesFor(int tile, int onCpu) {
-    return device.isGpu() ? sizes(tile) : new int[] {onCpu};
+    return thorough ? sizes(tile) : new int[] {onCpu};
   }
 
   private <A> void assertSorts(RadixSort<A> sort, A keys, Consumer<A> byJava) {

@@ -6,6 +6,7 @@ import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Half;
 import dev.cudakernel.Index;
 import dev.cudakernel.Shared;
+import dev.cudakernel.TensorMap;
 import dev.cudakernel.algorithms.Fold;
 import dev.cudakernel.algorithms.Matmul;
 import dev.cudakernel.algorithms.Philox;
@@ -20,9 +21,12 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Times kernel-algorithms beside CUB and cuBLAS, after comparing their results. */
 public final class Algorithms {
+  private static final long WARM_UP_NANOS = 400_000_000;
+
   private final Device device = Device.getDefault();
   private final CudaStream stream = device.defaultStream();
   private final Nvidia nvidia;
@@ -50,10 +54,10 @@ public final class Algorithms {
             + "\n\n"
             + "| work | size | NVIDIA, ms | ours, ms | our throughput |\n"
             + "|---|---|---|---|---|");
-    for (int power : new int[] {28, 20}) {
+    for (int power : new int[] {20, 28}) {
       benchmark.onInts(power);
     }
-    for (int side : new int[] {4096, 1024}) {
+    for (int side : new int[] {1024, 4096}) {
       benchmark.onMatrices(side);
     }
   }
@@ -122,17 +126,17 @@ public final class Algorithms {
         // taken off.
         Runnable copy = () -> ours.copyFromAsync(in, stream);
         double[] millis =
-            Kernels.millis(
+            millis(
                 nvidia.cub("sort", in, theirs),
+                copy,
                 () -> {
                   copy.run();
                   RadixSort.INTS.sort(ours, stream);
-                },
-                copy);
+                });
         requireNone(
             "radix sort",
             count -> AlgorithmsLauncher.countDifferent(Range.of(n), ours, theirs, count));
-        print("radix sort", size, millis[0], millis[1] - millis[2]);
+        print("radix sort", size, millis[0], millis[2] - millis[1]);
       }
     }
   }
@@ -147,7 +151,7 @@ public final class Algorithms {
       Runnable work) {
     if (isWanted(title)) {
       ours.fill(-1);
-      double[] millis = Kernels.millis(nvidia.cub(algorithm, in, theirs), work);
+      double[] millis = millis(nvidia.cub(algorithm, in, theirs), work);
       requireNone(
           title,
           count -> AlgorithmsLauncher.countDifferent(Range.of(ours.length()), ours, theirs, count));
@@ -164,9 +168,11 @@ public final class Algorithms {
       product("float matrix product", Matmul.FLOATS, floats, Nvidia.FLOAT, n);
       product("half matrix product", Matmul.HALVES, halves, Nvidia.HALF, n);
       product("bfloat16 matrix product", Matmul.BFLOATS, bfloats, Nvidia.BFLOAT, n);
+      Matmul<Half[]> portable = Matmul.ofHalves(new AlgorithmsLauncher.PortableFunction());
+      product("half, by the portable path", portable, halves, Nvidia.HALF, n);
       product(
-          "half, by mma.sync with checks",
-          Matmul.ofHalves(new AlgorithmsLauncher.PortableFunction()),
+          "half, by a kernel with checks",
+          portable.onHopper(new AlgorithmsLauncher.CheckedFunction()),
           halves,
           Nvidia.HALF,
           n);
@@ -177,10 +183,22 @@ public final class Algorithms {
       signature = Product.Portable.class,
       blockDim = Product.PORTABLE_THREADS,
       architecture = "sm_80",
-      minBlocks = 2)
+      minBlocks = 2,
+      checked = false)
   static void portable(short[] a, short[] b, float[] c, float[] parameters, Product product) {
     short[] shared = Shared.dynamicShorts(Product.PORTABLE_SHARED);
     product.ofHalves(a, b, c, shared, (row, column, sum) -> sum);
+  }
+
+  @CudaKernel(
+      signature = Product.Hopper.class,
+      blockDim = Product.HOPPER_THREADS,
+      architecture = "sm_90a")
+  static void checked(
+      TensorMap<short[]> a, TensorMap<short[]> b, float[] c, float[] parameters, Product product) {
+    short[] shared = Shared.dynamicShorts(Product.HOPPER_SHARED);
+    long[] barriers = Shared.dynamicLongs(Product.HOPPER_BARRIERS);
+    product.ofHalves(a, b, c, shared, barriers, (row, column, sum) -> sum);
   }
 
   private <A> void product(String title, Matmul<A> matmul, Slice<A> both, int type, int n) {
@@ -193,7 +211,7 @@ public final class Algorithms {
     try (Slice<float[]> ours = device.allocate(float[].class, size);
         Slice<float[]> theirs = device.allocate(float[].class, size)) {
       double[] millis =
-          Kernels.millis(
+          millis(
               nvidia.product(a, b, type, theirs, Nvidia.FLOAT, n),
               () -> matmul.multiply(a, b, ours, n, n, n, stream));
       // The sums have a deviation of the root of n.
@@ -204,6 +222,16 @@ public final class Algorithms {
                   Range.of(size), ours, theirs, 1e-4f * (float) Math.sqrt(n), count));
       print(title, Integer.toString(n), millis[0], millis[1]);
     }
+  }
+
+  /** Both sides' Java must be compiled first, or the host could not keep the GPU busy. */
+  private double[] millis(Runnable... versions) {
+    long end = System.nanoTime() + WARM_UP_NANOS;
+    while (System.nanoTime() < end) {
+      Stream.of(versions).forEach(Runnable::run);
+      stream.synchronize();
+    }
+    return Kernels.millis(versions);
   }
 
   private static boolean isWanted(String title) {

@@ -149,7 +149,7 @@ public final class Fold<A> {
     void reduce(Slice<?> in, Slice<?> result, CudaStream stream) {
       int blocks = Math.max(1, Sizes.parts(in.length(), stretchFor(in)));
       try (Scratch scratch = new Scratch(stream)) {
-        Slice<T[]> sums = scratch.take(type, blocks);
+        Slice<T[]> sums = scratch.take(type, blocks > 1 ? blocks : 0);
         launch(
             in,
             sums.slice(0, 0),

@@ -110,8 +110,15 @@ public record FoldPass(Kind kind, int stretch, boolean carries) {
     int start = blockIdx.x() * stretch;
     int count = Math.min(stretch, in.length - start);
     T sum = identity;
-    for (@Unroll(16) int at = threadIdx.x(); at < count; at += THREADS) {
-      sum = operator.apply(sum, in[start + at]);
+    T[] batch = Local.like(in, 2 * ROWS);
+    for (int first = threadIdx.x(); first < count; first += 2 * TILE) {
+      for (@Unroll int i = 0; i < batch.length; i++) {
+        int at = first + i * THREADS;
+        batch[i] = at < count ? in[start + at] : identity;
+      }
+      for (@Unroll int i = 0; i < batch.length; i++) {
+        sum = operator.apply(sum, batch[i]);
+      }
     }
     sum = BlockFold.reduce(sum, scratch, operator);
     if (threadIdx.x() == 0) {

@@ -18,7 +18,7 @@ import dev.cudakernel.runtime.Slice;
  */
 final class IntScan {
   private static final int THREADS = 256;
-  private static final int ROWS = 8;
+  private static final int ROWS = 16;
   private static final int ROW = 4 * Warp.SIZE;
   private static final int TILE = 4 * ROWS * THREADS;
 
@@ -37,7 +37,7 @@ final class IntScan {
     }
   }
 
-  @CudaKernel(blockDim = THREADS, checked = false, minBlocks = 4)
+  @CudaKernel(blockDim = THREADS, checked = false, minBlocks = 3)
   static void scan(int[] in, int[] out, long[] states, boolean inclusive, boolean aligned) {
     int[] ofWarps = Shared.ints(THREADS / Warp.SIZE + 1);
     int start = blockIdx.x() * TILE;

@@ -13,6 +13,7 @@ public final class Demands {
           + " bytes.";
   public static final String WHOLE_WARP =
       "All 32 lanes of a warp must make this call. Let none return before it.";
+  public static final String WHOLE_GROUP = "All 128 threads of a warp group must make this call.";
   public static final String MATRIX_ROWS =
       "All 32 lanes must give a row of a shared array, at a multiple of 16 bytes.";
   public static final String SHARED = "A barrier must lie in a shared array.";

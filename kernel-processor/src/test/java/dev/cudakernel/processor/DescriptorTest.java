@@ -3,6 +3,7 @@ package dev.cudakernel.processor;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.testing.compile.Compilation;
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
@@ -86,5 +87,26 @@ class DescriptorTest {
         .faults()
         .methods()
         .get(0);
+  }
+
+  @Test
+  void ptxIsForTheOldestGpuThatCanRunTheKernel() {
+    Compilation compilation =
+        Compilations.compile(
+            List.of(Compilations.nvrtcOption(), "-Acudakernel.arch=sm_80,sm_90"),
+            """
+            class K {
+              @CudaKernel static void any(float[] a) { a[0] = Math.max(a[0], a[1]); }
+              @CudaKernel(architecture = "sm_90a") static void exact() { Wgmma.commit(); }
+            }\
+            """);
+
+    assertThat(Compilations.descriptor(compilation, "K.any").build().ptx()).isEqualTo(75);
+    assertThat(Compilations.descriptor(compilation, "K.exact").build().cubins())
+        .containsExactly(90);
+    assertThat(Compilations.descriptor(compilation, "K.exact").build().needs())
+        .hasToString("sm_90a");
+    assertThat(Compilations.resource(compilation, "K.exact.ptx").orElseThrow())
+        .contains(".target sm_90a");
   }
 }

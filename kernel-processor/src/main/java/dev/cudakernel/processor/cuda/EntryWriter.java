@@ -55,6 +55,9 @@ final class EntryWriter {
               .replace("N", options.blockDim().get(axis).toString()));
     }
     setUp.forEach(out::line);
+    if (unit.checksWarpGroups()) {
+      out.line("java::enter_groups();");
+    }
     String call =
         unit.nameOf(path == null ? unit.program.kernel().id() : path.function())
             + "("

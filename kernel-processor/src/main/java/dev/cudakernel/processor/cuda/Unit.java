@@ -37,13 +37,14 @@ final class Unit {
 
   final Map<Expr.Table, String> tables = new LinkedHashMap<>();
   final Map<NativeCode, String> nativeFunctions = new LinkedHashMap<>();
+  private final Set<NativeCode> natives = new LinkedHashSet<>();
   private final Map<MethodId, String> functions = new HashMap<>();
 
   Unit(Program program, Facts facts) {
     this.program = program;
     this.facts = facts;
-    Set<NativeCode> natives = new LinkedHashSet<>();
-    program.functions().forEach(function -> survey(function, natives));
+
+    program.functions().forEach(this::survey);
     // Members and qualified names cannot be hidden, and a function body has a scope of its own.
     natives.stream()
         .filter(code -> !code.isFunctionBody())
@@ -66,7 +67,7 @@ final class Unit {
     return function.equals(path.function()) ? "_proven" : "_lane";
   }
 
-  private void survey(Function function, Set<NativeCode> natives) {
+  private void survey(Function function) {
     declare(function.result());
     function.parameters().forEach(parameter -> declare(parameter.type()));
     for (Stmt statement : function.statements()) {
@@ -118,6 +119,11 @@ final class Unit {
   /** Every function takes the fault context if the kernel has one, since any loop may watch it. */
   boolean hasFaults() {
     return !facts.faults().isEmpty() || facts.cooperation().syncsGrid();
+  }
+
+  /** Whether a check counts warps in shared memory, which an entry must then clear. */
+  boolean checksWarpGroups() {
+    return natives.stream().anyMatch(code -> code.template().contains("java::is_whole_group"));
   }
 
   String typeOf(Type type) {

@@ -130,9 +130,31 @@ __device__ __forceinline__ void await_products(float* sums, int count, int pendi
   pin(sums, count);
 }
 
-//: holds_operands is_shared is_whole_warp
+//: is_whole_group is_whole_warp Fault
+// A group's product is an illegal instruction once one of its warps has left, so all four go on or none does.
+__shared__ unsigned group_arrivals[8];
+__device__ inline void enter_groups() {
+  if (threadIdx.x + threadIdx.y + threadIdx.z == 0) for (unsigned& count : group_arrivals) count = 0;
+  __syncthreads();
+}
+__device__ __forceinline__ bool is_whole_group(Fault fault) {
+  unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  bool whole = is_whole_warp() && (thread | 127) < blockDim.x * blockDim.y * blockDim.z;
+  if (whole && thread % 32 == 0) {
+    unsigned* count = group_arrivals + thread / 128;
+    unsigned now = atomicAdd(count, 1) + 1, goal = (now + 3) & ~3u;
+    for (unsigned passes = 1; whole && (int) (now - goal) < 0; passes++) {
+      // A warp that gives up takes its arrival back, so the others cannot pass.
+      if (passes % 256 == 0 && *(volatile int*) &fault.slot->claimed) whole = atomicCAS(count, now, now - 1) != now;
+      now = atomicAdd(count, 0);
+    }
+  }
+  return __all_sync(~0u, whole);
+}
+
+//: holds_operands is_shared
 __device__ inline bool holds_operands(int sums, short* a, int boxA, int lengthA, short* b, int boxB, int lengthB, unsigned step) {
-  return is_whole_warp() && (sums == 32 || sums == 64 || sums == 128) && step < 4 && is_shared(a + boxA, 1024)
+  return (sums == 32 || sums == 64 || sums == 128) && step < 4 && is_shared(a + boxA, 1024)
       && boxA <= lengthA - 64 * 64 && is_shared(b + boxB, 1024) && boxB <= lengthB - 128 * sums;
 }
 

@@ -1,4 +1,4 @@
-package dev.cudakernel.processor;
+package dev.cudakernel.examples;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.testing.compile.Compilation;
 import com.google.testing.compile.Compiler;
 import com.google.testing.compile.JavaFileObjects;
+import dev.cudakernel.processor.CudaKernelProcessor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ class DocsCodeTest {
       import static docs.Context.*;
       import static org.junit.jupiter.api.Assertions.*;
       import dev.cudakernel.*;
+      import dev.cudakernel.algorithms.*;
       import dev.cudakernel.runtime.*;
       import dev.cudakernel.runtime.LaunchAttribute.*;
       import dev.cudakernel.runtime.nvtx.*;
@@ -46,9 +48,9 @@ class DocsCodeTest {
       """;
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> manual = Files.list(Path.of("../docs"))) {
+    try (Stream<Path> manual = Files.list(Path.of("../../docs"))) {
       return Stream.concat(
-              Stream.of(Path.of("../README.md")),
+              Stream.of(Path.of("../../README.md")),
               manual.filter(file -> file.toString().endsWith(".md")).sorted())
           .toList();
     }
@@ -58,11 +60,11 @@ class DocsCodeTest {
   @MethodSource("pages")
   void itsJavaCompiles(Path page) throws IOException {
     Map<String, String> classes = new LinkedHashMap<>();
-    classes.put("Context", Files.readString(Path.of("src/test/resources/docs/Context.java")));
+    classes.put("Context", Files.readString(Path.of("test-classes/docs/Context.java")));
     classes.put(
         "Blas",
         BLOCK
-            .matcher(Files.readString(Path.of("../README.md")))
+            .matcher(Files.readString(Path.of("../../README.md")))
             .results()
             .findFirst()
             .orElseThrow()

@@ -80,7 +80,9 @@ return {v.x, v.y, v.z, v.w};
   public static Int4 load(@Indexed(count = 16, writes = false) byte[] array, int index) {
     Demands.aligned(index, 16);
     Demands.inBounds(index, 16, array.length);
-    ByteBuffer bytes = ByteBuffer.wrap(array, index, 16).order(ByteOrder.LITTLE_ENDIAN);
+    byte[] piece = new byte[16];
+    System.arraycopy(array, index, piece, 0, piece.length);
+    ByteBuffer bytes = ByteBuffer.wrap(piece).order(ByteOrder.LITTLE_ENDIAN);
     return new Int4(bytes.getInt(), bytes.getInt(), bytes.getInt(), bytes.getInt());
   }
 

@@ -5,7 +5,6 @@ import dev.cudakernel.Intrinsic.Indexed;
 import dev.cudakernel.internal.Demands;
 import dev.cudakernel.internal.GridPlace;
 import dev.cudakernel.internal.SmallFloat;
-import java.util.Arrays;
 
 /**
  * A warp's matrix product on the tensor cores, CUDA's {@code mma.sync.m16n8k16}: A of 16 × 16 times
@@ -161,7 +160,9 @@ return {x, y, z, w};
   private static Int4 gather(short[] shared, int row, boolean transposed) {
     Demands.inBounds(row, 8, shared.length);
     Demands.that(GridPlace.current().isShared(shared) && row % 8 == 0, Demands.MATRIX_ROWS);
-    Object[] rows = Demands.fromWholeWarp(Arrays.copyOfRange(shared, row, row + 8));
+    short[] own = new short[8];
+    System.arraycopy(shared, row, own, 0, own.length);
+    Object[] rows = Demands.fromWholeWarp(own);
     int lane = GridPlace.current().lane();
     int[] pairs = new int[4];
     for (int i = 0; i < 8; i++) {

@@ -57,8 +57,8 @@ public final class Wgmma {
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
       requires =
-          "java::is_whole_group(fault) && java::holds_operands($0.length, $1, $2, $1.length, $3,"
-              + " $4, $3.length, $5)",
+          "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5) &&"
+              + " java::is_whole_group(fault)",
       otherwise = Demands.OPERANDS)
   public static void multiplyHalves(
       float[] sums,
@@ -86,8 +86,8 @@ public final class Wgmma {
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
       requires =
-          "java::is_whole_group(fault) && java::holds_operands($0.length, $1, $2, $1.length, $3,"
-              + " $4, $3.length, $5)",
+          "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5) &&"
+              + " java::is_whole_group(fault)",
       otherwise = Demands.OPERANDS)
   public static void multiplyBFloats(
       float[] sums,
@@ -107,11 +107,11 @@ public final class Wgmma {
             && step >= 0
             && step < 4
             && place.isShared(a)
-            && boxA % 512 == 0
+            && (place.offsetOf(a) + 2L * boxA) % 1024 == 0
             && boxA >= 0
             && boxA <= a.length - BOX * BOX
             && place.isShared(b)
-            && boxB % 512 == 0
+            && (place.offsetOf(b) + 2L * boxB) % 1024 == 0
             && boxB >= 0
             && boxB <= b.length - 2 * BOX * sums.length,
         Demands.OPERANDS);

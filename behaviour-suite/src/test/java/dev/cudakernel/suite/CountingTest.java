@@ -86,6 +86,16 @@ class CountingTest extends OnAlgorithms {
         .withMessageContaining("1 bins from 3 to 3");
   }
 
+  @Test
+  void countsThatOverlapTheInputAreRefusedAndLeftAlone() {
+    Slice<int[]> both = ints(1, 2, 3);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Histogram.ofInts(both, 0, 4, both.slice(0, 2), first))
+        .withMessageContaining("overlaps");
+    assertThat(both.toArray()).containsExactly(1, 2, 3);
+  }
+
   @CudaKernel
   static void philox(@Index int i, long seed, long sequence, long position, Int4[] out) {
     out[i] = Philox.ints(seed, sequence, position);

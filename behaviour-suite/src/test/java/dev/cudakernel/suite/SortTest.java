@@ -2,6 +2,7 @@ package dev.cudakernel.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cudakernel.algorithms.RadixSort;
 import dev.cudakernel.runtime.Slice;
@@ -10,6 +11,7 @@ import java.util.Comparator;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SortTest extends OnAlgorithms {
@@ -114,5 +116,19 @@ class SortTest extends OnAlgorithms {
         .isThrownBy(() -> RadixSort.INTS.sort(keys, keys, first))
         .withMessageContaining("overlaps");
     assertThat(keys.toArray()).containsExactly(2, 1);
+  }
+
+  @Test
+  @Tag("large")
+  void theLongestSliceIsSorted() {
+    assumeTrue(thorough && device.freeMemory() > 20L << 30, "needs a large GPU");
+    Slice<int[]> keys = own(device.allocate(int[].class, Integer.MAX_VALUE));
+    keys.slice(5, 7).copyFrom(new int[] {9, -9});
+
+    RadixSort.INTS.sort(keys, first);
+
+    assertThat(keys.slice(0, 7).toArray()).containsExactly(-9, 0, 0, 0, 0, 0, 0);
+    assertThat(keys.slice(Integer.MAX_VALUE - 2, Integer.MAX_VALUE).toArray())
+        .containsExactly(0, 9);
   }
 }

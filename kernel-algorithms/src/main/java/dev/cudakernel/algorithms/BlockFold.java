@@ -2,6 +2,7 @@ package dev.cudakernel.algorithms;
 
 import static dev.cudakernel.Gpu.blockDim;
 import static dev.cudakernel.Gpu.syncThreads;
+import static dev.cudakernel.Gpu.syncThreadsCount;
 import static dev.cudakernel.Gpu.threadIdx;
 
 import dev.cudakernel.DeviceFunction;
@@ -39,6 +40,8 @@ public final class BlockFold {
       throw new IllegalArgumentException(
           "BlockFold needs whole warps, but the block has " + threads + " threads.");
     }
+    assert syncThreadsCount(true) == threads
+        : "All threads of a block must take part in a BlockFold.";
     int warp = rank() / Warp.SIZE;
     T through = WarpFold.inclusiveScan(value, operator);
     T before = Warp.shuffleUp(through, 1);

@@ -40,6 +40,7 @@ public final class Histogram {
     while (head < length && !in.slice(head, length).isAligned(PIECE)) {
       head++;
     }
+    Sizes.requireApart("counts", counts, in);
     counts.fillAsync(0, stream);
     HistogramLauncher.bytes(
         config(length, stream), in.slice(0, head), in.slice(head, length), counts);
@@ -53,6 +54,7 @@ public final class Histogram {
       Slice<int[]> in, int lower, long upper, Slice<int[]> counts, CudaStream stream) {
     requireBins(lower < upper && upper <= 1L << 31, lower, upper, counts);
     LaunchConfig config = config(Sizes.of(in), stream);
+    Sizes.requireApart("counts", counts, in);
     counts.fillAsync(0, stream);
     HistogramLauncher.ints(config, in, lower, upper - lower, counts);
   }
@@ -66,6 +68,7 @@ public final class Histogram {
     requireBins(
         lower < upper && Float.isFinite(lower) && Float.isFinite(upper), lower, upper, counts);
     LaunchConfig config = config(Sizes.of(in), stream);
+    Sizes.requireApart("counts", counts, in);
     counts.fillAsync(0, stream);
     HistogramLauncher.floats(config, in, lower, upper, counts);
   }

@@ -49,7 +49,17 @@ final class Sizes {
               + slice.sizeInBytes() / slice.length()
               + " bytes, which is no multiple of 4. Pass their indices instead.");
     }
-    Slice<int[]> words = slice.reinterpret(int[].class);
+    Slice<int[]> words;
+    try {
+      words = slice.reinterpret(int[].class);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "'"
+              + name
+              + "' cannot be moved as words. Put records on the device first, and pass enums as"
+              + " their ordinals.",
+          e);
+    }
     var unused = of(words);
     return words;
   }

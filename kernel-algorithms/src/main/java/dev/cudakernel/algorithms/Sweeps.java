@@ -194,7 +194,7 @@ final class Sweeps {
       for (@Unroll int warp = 0; warp < WARPS; warp++) {
         ofBlock += counts[warp * RADIX + digit];
       }
-      publish(states, blockIdx.x() == 0 ? 0 : -1 - ofBlock);
+      publish(states, blockIdx.x() == 0 ? 0 : ofBlock + 1);
       int first = sumBefore(ofBlock);
       int next = first;
       for (@Unroll int warp = 0; warp < WARPS; warp++) {
@@ -207,7 +207,7 @@ final class Sweeps {
       int before = 0;
       if (blockIdx.x() == 0) {
         before = sumBefore(totals[shift / 8 * RADIX + digit]);
-        publish(states, before + ofBlock + 1);
+        publish(states, ~(before + ofBlock));
         syncThreads();
       }
       // Else the compiler would keep every digit from above in a register.
@@ -218,7 +218,7 @@ final class Sweeps {
       }
       if (blockIdx.x() > 0) {
         before = lookBack(states);
-        publish(states, before + ofBlock + 1);
+        publish(states, ~(before + ofBlock));
       }
       counts[STARTS + digit] = before - first;
       syncThreads();
@@ -301,8 +301,8 @@ final class Sweeps {
     }
 
     /**
-     * A state is 0 at first, then -1 less the block's own count, and then 1 more than where the
-     * digit's next key goes.
+     * A state is 0 at first, then 1 more than the block's own count, and then the complement of
+     * where the digit's next key goes. So even the largest int has a state.
      */
     private static void publish(int[] states, int state) {
       Atomic.setOpaque(states, blockIdx.x() * RADIX + threadIdx.x(), state);
@@ -320,11 +320,11 @@ final class Sweeps {
         boolean ready = true;
         for (@Unroll int i = 0; i < WINDOW; i++) {
           ready &= window[i] != 0;
-          if (ready && window[i] > 0) {
-            return before + window[i] - 1;
+          if (ready && window[i] < 0) {
+            return before + ~window[i];
           }
           if (ready) {
-            before += -1 - window[i];
+            before += window[i] - 1;
             block--;
           }
         }

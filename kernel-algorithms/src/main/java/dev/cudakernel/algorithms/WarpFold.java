@@ -18,6 +18,7 @@ public final class WarpFold {
 
   /** The values of the lanes up to this one, combined. */
   public static <T> T inclusiveScan(T value, BinaryOperator<T> operator) {
+    assert Warp.ballot(true) == Warp.ALL : "All 32 lanes of a warp must take part in a fold.";
     T sum = value;
     for (@Unroll int distance = 1; distance < Warp.SIZE; distance *= 2) {
       T earlier = Warp.shuffleUp(sum, distance);

@@ -29,7 +29,7 @@ public record TensorView(Object array, TensorShape shape) implements TensorMap<O
             place.ofPeer(barriers, rank),
             barrier,
             0,
-            -shape.boxRows() * shape.boxColumns() * elementBytes());
+            -(long) shape.boxRows() * shape.boxColumns() * elementBytes());
       }
     }
   }
@@ -48,7 +48,9 @@ public record TensorView(Object array, TensorShape shape) implements TensorMap<O
     Demands.that(
         otherDemands
             && GridPlace.current().isShared(shared)
-            && index * elementBytes() % 128 == 0
+            && (GridPlace.current().offsetOf(shared) + (long) index * elementBytes())
+                    % (shape.swizzled() ? 1024 : 128)
+                == 0
             && column * elementBytes() % PIECE_BYTES == 0
             && index
                 <= java.lang.reflect.Array.getLength(shared) - shape.boxRows() * shape.boxColumns(),
@@ -67,7 +69,7 @@ public record TensorView(Object array, TensorShape shape) implements TensorMap<O
       long y = row + i / shape.boxColumns();
       boolean inside = x >= 0 && x < shape.columns() && y >= 0 && y < rows;
       int inMatrix = inside ? (int) (y * shape.columns() + x) : 0;
-      int inBox = (index + i) ^ (shape.swizzled() ? (index + i) / (8 * piece) % 8 * piece : 0);
+      int inBox = index + (i ^ (shape.swizzled() ? i / (8 * piece) % 8 * piece : 0));
       if (loads) {
         System.arraycopy(inside ? array : zeros, inMatrix, shared, inBox, piece);
       } else if (inside) {

@@ -145,7 +145,8 @@ __device__ __forceinline__ bool is_whole_group(Fault fault) {
     unsigned now = atomicAdd(count, 1) + 1, goal = (now + 3) & ~3u;
     for (unsigned passes = 1; whole && (int) (now - goal) < 0; passes++) {
       // A warp that gives up takes its arrival back, so the others cannot pass.
-      if (passes % 256 == 0 && *(volatile int*) &fault.slot->claimed) whole = atomicCAS(count, now, now - 1) != now;
+      // After some seconds, the missing one is taken to have returned.
+      if (passes % 256 == 0 && (passes >= 1 << 28 || *(volatile int*) &fault.slot->claimed)) whole = atomicCAS(count, now, now - 1) != now;
       now = atomicAdd(count, 0);
     }
   }

@@ -16,6 +16,7 @@
     <module>kernel-runtime</module>
     <module>kernel-processor</module>
     <module>kernel-algorithms</module>
+    <module>kernel-testing</module>
     <module>behaviour-suite</module>
     <module>benchmarks</module>
     <module>examples</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.cudakernel</groupId>
         <artifactId>kernel-algorithms</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudakernel</groupId>
+        <artifactId>kernel-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

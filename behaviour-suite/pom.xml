@@ -25,6 +25,11 @@
       <groupId>dev.cudakernel</groupId>
       <artifactId>kernel-algorithms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cudakernel</groupId>
+      <artifactId>kernel-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.cudakernel</groupId>

@@ -31,6 +31,10 @@
       <groupId>dev.cudakernel</groupId>
       <artifactId>kernel-algorithms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cudakernel</groupId>
+      <artifactId>kernel-testing</artifactId>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.cudakernel</groupId>

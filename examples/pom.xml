@@ -40,6 +40,11 @@
       <version>0.23.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cudakernel</groupId>
+      <artifactId>kernel-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.cudakernel</groupId>

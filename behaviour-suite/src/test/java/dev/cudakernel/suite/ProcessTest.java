@@ -61,7 +61,7 @@ class ProcessTest {
 
     assertThat(outcome.status()).isOne();
     assertThat(outcome.output())
-        .containsPattern("default +FAILS.*cuda:N or cpu")
+        .containsPattern("default +FAILS.*cuda:N, cpu or cpu-check")
         .containsPattern("NVRTC +FAILS.*Name the folder")
         .contains("NVTX");
   }

@@ -22,9 +22,9 @@ public final class Demands {
   public static final String PEER =
       "This needs a shared array, and the rank of a block of this cluster.";
   public static final String BOX =
-      "A box must fit in a shared array from a multiple of 128 bytes on, and start at a column that"
-          + " is a multiple of 16 bytes. Its barrier must be shared, its ranks in this cluster, and"
-          + " a store's place not negative.";
+      "A box must fit in a dynamic shared array from a multiple of 128 bytes on, or of 1024 if it"
+          + " is swizzled, and start at a column that is a multiple of 16 bytes. Its barrier must"
+          + " be shared, its ranks in this cluster, and a store's place not negative.";
   public static final String OPERANDS =
       "A group's product needs 32, 64 or 128 sums, a step from 0 to 3, and whole boxes in shared"
           + " arrays at multiples of 1024 bytes.";

@@ -1,5 +1,6 @@
 package dev.cudakernel.internal;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's place in a grid on the CPU device. Axes are numbered 0 to 2, for x, y and z. */
@@ -29,6 +30,9 @@ public interface GridPlace {
 
   int clusterSize();
 
+  /** The coordinates of the cluster's first block. */
+  List<Integer> clusterOrigin();
+
   void syncCluster();
 
   /** Waits for the lanes of the mask that have not returned. */
@@ -41,6 +45,11 @@ public interface GridPlace {
 
   /** Whether it is a shared array of this block, or a row of one. */
   boolean isShared(Object array);
+
+  /**
+   * How many bytes a shared array lies past a multiple of 1,024. A static one is promised only 16.
+   */
+  long offsetOf(Object array);
 
   /** The same shared array in another block of the cluster. */
   <A> A ofPeer(A array, int rank);

@@ -10,7 +10,20 @@ public abstract class KernelThread {
   /** Launches that want checkpoints. While there are none, a checkpoint is one read. */
   private static final AtomicInteger WATCHED_LAUNCHES = new AtomicInteger();
 
-  static KernelThread current() {
+  public static @Nullable KernelThread currentOrNull() {
+    return CURRENT.get();
+  }
+
+  /** For one that stands in for the current thread, and later puts that back. */
+  protected static void makeCurrent(KernelThread thread) {
+    CURRENT.set(thread);
+  }
+
+  protected static void checkpoint(KernelThread thread) {
+    thread.onCheckpoint();
+  }
+
+  public static KernelThread current() {
     KernelThread thread = CURRENT.get();
     if (thread == null) {
       throw outsideGrid();

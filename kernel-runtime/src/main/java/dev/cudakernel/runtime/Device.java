@@ -47,8 +47,9 @@ public final class Device {
 
   /**
    * The device that the system property {@code cudakernel.device} names: {@code cuda}, {@code
-   * cuda:N} or {@code cpu}. Without the property it is the first GPU, or the CPU on a machine with
-   * no NVIDIA driver or card. A GPU that fails is an error, never a reason to use the CPU.
+   * cuda:N}, {@code cpu} or {@code cpu-check}. Without the property it is the first GPU, or the CPU
+   * on a machine with no NVIDIA driver or card. A GPU that fails is an error, never a reason to use
+   * the CPU.
    */
   public static Device getDefault() {
     return of(Devices.byDefault());
@@ -57,6 +58,16 @@ public final class Device {
   /** The device that runs a kernel's own Java method on the JVM. */
   public static Device cpu() {
     return of(Devices.cpu());
+  }
+
+  /**
+   * A CPU device that also finds races, reads of unwritten shared memory, and barriers that threads
+   * do not reach together. Each is a {@link KernelFaultException}.
+   *
+   * @throws IllegalStateException if kernel-testing is not on the class path
+   */
+  public static Device checkingCpu() {
+    return of(Devices.checkingCpu());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime;
 
+import dev.cudakernel.runtime.internal.SliceWatch;
 import dev.cudakernel.runtime.internal.order.Capture;
 import dev.cudakernel.runtime.internal.order.ChannelTransfers;
 import dev.cudakernel.runtime.internal.order.Transfers;
@@ -26,6 +27,9 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
   Slice(View<A> view, boolean owner) {
     this.view = view;
     this.owner = owner;
+    if (owner) {
+      SliceWatch.made(view);
+    }
   }
 
   /** A slice that is the array itself, not a copy. */

@@ -22,7 +22,8 @@ class DeviceTest {
     System.setProperty(PROPERTY, "cpu");
     assertThat(Device.getDefault()).isSameAs(Device.cpu());
     System.setProperty(PROPERTY, "gpu");
-    assertThatThrownBy(Device::getDefault).hasMessageContainingAll("'gpu'", "cuda, cuda:N or cpu");
+    assertThatThrownBy(Device::getDefault)
+        .hasMessageContainingAll("'gpu'", "cuda, cuda:N, cpu or cpu-check");
   }
 
   @Test

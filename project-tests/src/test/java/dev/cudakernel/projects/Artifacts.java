@@ -19,7 +19,8 @@ final class Artifacts {
           "kernel-nvrtc",
           "kernel-runtime",
           "kernel-processor",
-          "kernel-algorithms");
+          "kernel-algorithms",
+          "kernel-testing");
 
   private static final String VERSION = System.getProperty("projects.version");
 

@@ -17,6 +17,7 @@ class ArtifactsTest {
     "kernel-annotations, dev.cudakernel, CudaKernel",
     "kernel-nvrtc, dev.cudakernel.nvrtc, Nvrtc",
     "kernel-algorithms, dev.cudakernel.algorithms, RadixSort",
+    "kernel-testing, dev.cudakernel.testing, DeviceTest",
     "kernel-runtime, dev.cudakernel.runtime, Device",
     "kernel-processor, dev.cudakernel.processor, CudaKernelProcessor"
   })

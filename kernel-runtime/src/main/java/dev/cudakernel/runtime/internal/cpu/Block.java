@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What the threads of one block share. */
@@ -22,12 +21,11 @@ final class Block {
   final Block[] cluster;
   final int rankInCluster;
 
-  private final Phaser barrier;
+  private final Barrier barrier;
   private final @Nullable Phaser clusterBarrier;
   private final @Nullable Phaser gridBarrier;
   private final WarpExchange[] warps;
-  private final AtomicInteger votes = new AtomicInteger();
-  private int lastVotes;
+
   private final List<Object> shared = new ArrayList<>();
 
   /** The shared arrays and their rows. */
@@ -48,14 +46,7 @@ final class Block {
         warps,
         w -> new WarpExchange(Math.min(WarpExchange.LANES, threads - w * WarpExchange.LANES)));
 
-    barrier =
-        new Phaser(threads) {
-          @Override
-          protected boolean onAdvance(int phase, int parties) {
-            lastVotes = votes.getAndSet(0);
-            return parties == 0;
-          }
-        };
+    barrier = new Barrier(threads);
   }
 
   /** Splits a running number into coordinates, with x varying fastest. */
@@ -66,15 +57,15 @@ final class Block {
   }
 
   int sync(boolean vote) {
-    if (vote) {
-      votes.incrementAndGet();
-    }
-    barrier.arriveAndAwaitAdvance();
-    return lastVotes;
+    return barrier.await(vote);
   }
 
   void syncCluster() {
-    (clusterBarrier == null ? barrier : clusterBarrier).arriveAndAwaitAdvance();
+    if (clusterBarrier == null) {
+      barrier.await(false);
+    } else {
+      clusterBarrier.arriveAndAwaitAdvance();
+    }
   }
 
   void syncGrid() {
@@ -88,7 +79,7 @@ final class Block {
   /** A thread that has returned takes no part in later barriers. */
   void leave(int rank) {
     warpOf(rank).leave(rank % WarpExchange.LANES);
-    barrier.arriveAndDeregister();
+    barrier.leave();
     if (clusterBarrier != null) {
       clusterBarrier.arriveAndDeregister();
     }

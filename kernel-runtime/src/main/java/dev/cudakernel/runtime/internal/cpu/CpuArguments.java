@@ -83,4 +83,8 @@ final class CpuArguments {
   Object get(int position) {
     return values[position];
   }
+
+  List<Object> all() {
+    return List.of(values);
+  }
 }

@@ -39,6 +39,13 @@ public final class CpuBackend implements Backend {
           0,
           1);
 
+  private final @Nullable Inspector inspector;
+
+  /** With an inspector, it is the checking device. */
+  public CpuBackend(@Nullable Inspector inspector) {
+    this.inspector = inspector;
+  }
+
   static UnsupportedOperationException gpuOnly(String what) {
     return new UnsupportedOperationException(
         what + " has no meaning on the CPU device. Use a device whose isGpu() is true.");
@@ -46,7 +53,7 @@ public final class CpuBackend implements Backend {
 
   @Override
   public String id() {
-    return "cpu";
+    return inspector == null ? "cpu" : "cpu-check";
   }
 
   @Override
@@ -140,7 +147,7 @@ public final class CpuBackend implements Backend {
               + code.descriptor().name()
               + " is written in CUDA C, which the CPU device cannot run. Launch it on a GPU.");
     }
-    return new JavaMethod();
+    return new JavaMethod(inspector);
   }
 
   @Override
@@ -153,7 +160,7 @@ public final class CpuBackend implements Backend {
     throw gpuOnly("Loading CUDA C");
   }
 
-  private static final class JavaMethod implements LoadedKernel {
+  record JavaMethod(@Nullable Inspector inspector) implements LoadedKernel {
     @Override
     public int maxBlockThreads() {
       return Integer.MAX_VALUE;

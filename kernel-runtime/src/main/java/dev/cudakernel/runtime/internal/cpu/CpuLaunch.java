@@ -8,6 +8,7 @@ import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.Launch;
+import dev.cudakernel.runtime.spi.CpuCall;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -21,10 +22,13 @@ final class CpuLaunch {
   final Dim3 clusterDim;
   final int dynamicSharedBytes;
   final CpuArguments arguments;
+  private final @Nullable Inspector inspector;
+  private Inspector.@Nullable Inspection inspection;
   private final AtomicReference<@Nullable Failure> fault = new AtomicReference<>();
 
   CpuLaunch(Launch launch) {
     code = launch.code();
+    inspector = ((CpuBackend.JavaMethod) launch.kernel()).inspector();
     size = launch.size();
     blockDim = launch.blockDim();
     dynamicSharedBytes = launch.dynamicSharedBytes();
@@ -40,6 +44,7 @@ final class CpuLaunch {
   /** A copy of a launch that has not run. Running uses a launch up. */
   CpuLaunch(CpuLaunch original) {
     code = original.code;
+    inspector = original.inspector;
     size = original.size;
     blockDim = original.blockDim;
     clusterDim = original.clusterDim;
@@ -58,10 +63,14 @@ final class CpuLaunch {
     KernelThread.countWatchedLaunches(watched);
     try {
       arguments.copyIn();
+      inspection = inspector == null ? null : inspector.begin(code, arguments.all());
       if (descriptor.indices() > 0) {
         IndexRows.run(this);
       } else {
         Grid.run(this);
+      }
+      if (inspection != null) {
+        inspection.finish();
       }
       arguments.copyBack();
     } catch (RuntimeException | Error e) {
@@ -70,6 +79,14 @@ final class CpuLaunch {
       KernelThread.countWatchedLaunches(-watched);
     }
     return fault.get();
+  }
+
+  void callKernel(CpuCall call) throws Throwable {
+    if (inspection == null) {
+      code.launcher().run(call);
+    } else {
+      inspection.run(call);
+    }
   }
 
   boolean hasFaulted() {

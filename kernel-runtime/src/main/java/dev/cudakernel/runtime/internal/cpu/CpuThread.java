@@ -32,7 +32,7 @@ abstract class CpuThread extends KernelThread implements CpuCall {
 
   final void callKernel() {
     try {
-      launch.code.launcher().run(this);
+      launch.callKernel(this);
     } catch (Throwable e) {
       if (!launch.hasFaulted()) {
         launch.fail(describe(launch.code.descriptor().name(), withUserFrameOnTop(e)));

@@ -8,6 +8,10 @@ import dev.cudakernel.internal.Lanes;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.memory.ElementType;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A JVM thread that stands for one thread of a grid at a time. */
@@ -17,6 +21,7 @@ final class GridThread extends CpuThread implements GridPlace {
   private int rank;
   private int sharedArrays;
   private long dynamicBytesUsed;
+  private final Map<Object, Long> dynamicOffsets = new HashMap<>();
 
   GridThread(CpuLaunch launch) {
     super(launch);
@@ -27,6 +32,7 @@ final class GridThread extends CpuThread implements GridPlace {
     this.rank = rank;
     sharedArrays = 0;
     dynamicBytesUsed = 0;
+    dynamicOffsets.clear();
     Block.locate(rank, launch.blockDim, index);
     callKernel();
   }
@@ -133,7 +139,9 @@ final class GridThread extends CpuThread implements GridPlace {
               .replace("{1}", Long.toString(room)));
     }
     dynamicBytesUsed = start + count * size;
-    return shared(arrayType, (int) count);
+    A array = shared(arrayType, (int) count);
+    dynamicOffsets.put(array, start);
+    return array;
   }
 
   @Override
@@ -150,5 +158,15 @@ final class GridThread extends CpuThread implements GridPlace {
   @SuppressWarnings("unchecked") // All blocks declare the same arrays.
   public <A> A ofPeer(A array, int rank) {
     return (A) block().cluster[rank].arrayAt(block().placeOf(array));
+  }
+
+  @Override
+  public List<Integer> clusterOrigin() {
+    return Arrays.stream(block().cluster[0].index).boxed().toList();
+  }
+
+  @Override
+  public long offsetOf(Object array) {
+    return dynamicOffsets.getOrDefault(array, (long) KernelDescriptor.SHARED_ALIGNMENT);
   }
 }

@@ -1,6 +1,8 @@
 package dev.cudakernel.runtime.internal.launch;
 
+import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.cpu.CpuBackend;
+import dev.cudakernel.runtime.internal.cpu.Inspector;
 import dev.cudakernel.runtime.internal.cuda.CudaBackend;
 import dev.cudakernel.runtime.internal.cuda.DriverLoader;
 import dev.cudakernel.runtime.internal.cuda.EarlyStart;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,14 +23,32 @@ public final class Devices {
   private static final Map<Integer, DeviceContext> GPUS = new ConcurrentHashMap<>();
   private static final Map<String, DeviceContext> BY_PROPERTY = new ConcurrentHashMap<>();
 
+  private static final Lazy<DeviceContext> CHECKING = new Lazy<>(Devices::startChecking);
+
   private Devices() {}
 
   private static final class Cpu {
-    static final DeviceContext CONTEXT = new DeviceContext(new CpuBackend());
+    static final DeviceContext CONTEXT = new DeviceContext(new CpuBackend(null));
   }
 
   public static DeviceContext cpu() {
     return Cpu.CONTEXT;
+  }
+
+  public static DeviceContext checkingCpu() {
+    return CHECKING.get();
+  }
+
+  private static DeviceContext startChecking() {
+    return new DeviceContext(
+        new CpuBackend(
+            ServiceLoader.load(Inspector.class, Inspector.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        new IllegalStateException(
+                            "The device cpu-check is not on the class path. Add the dependency"
+                                + " dev.cudakernel:kernel-testing."))));
   }
 
   public static DeviceContext cuda(int ordinal) {
@@ -38,8 +59,8 @@ public final class Devices {
   }
 
   public static DeviceContext assigned(String address) {
-    if (normalized(System.getProperty(PROPERTY, "")).equals("cpu")) {
-      return cpu();
+    if (normalized(System.getProperty(PROPERTY, "")).startsWith("cpu")) {
+      return byDefault();
     }
     return cuda(
         GpuAddress.ordinalOf(address, GpuIdentity.all(), System.getenv("CUDA_VISIBLE_DEVICES")));
@@ -87,6 +108,7 @@ public final class Devices {
     }
     return switch (name) {
       case "cpu" -> cpu();
+      case "cpu-check" -> checkingCpu();
       case "" -> firstGpuOrCpu();
       default ->
           throw new IllegalArgumentException(
@@ -94,7 +116,7 @@ public final class Devices {
                   + PROPERTY
                   + " is '"
                   + value
-                  + "'. Set it to cuda, cuda:N or cpu, or leave it unset.");
+                  + "'. Set it to cuda, cuda:N, cpu or cpu-check, or leave it unset.");
     };
   }
 

@@ -1,0 +1,64 @@
+package dev.cudakernel.runtime.internal.cpu;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A block's barrier, which counts votes. It never spins, as a Phaser does, since a block has far
+ * more threads than there are cores.
+ */
+final class Barrier {
+  private int parties;
+  private Round round = new Round();
+
+  private static final class Round {
+    final List<Thread> waiting = new ArrayList<>();
+    int votes;
+    volatile boolean over;
+
+    void end() {
+      over = true;
+      waiting.forEach(LockSupport::unpark);
+    }
+  }
+
+  Barrier(int parties) {
+    this.parties = parties;
+  }
+
+  /** Waits for all, and gives how many voted. */
+  int await(boolean vote) {
+    Round own;
+    boolean last;
+    synchronized (this) {
+      own = round;
+      own.votes += vote ? 1 : 0;
+      last = own.waiting.size() + 1 == parties;
+      if (last) {
+        round = new Round();
+      } else {
+        own.waiting.add(Thread.currentThread());
+      }
+    }
+    if (last) {
+      own.end();
+    }
+    while (!own.over) {
+      LockSupport.park(this);
+    }
+    return own.votes;
+  }
+
+  void leave() {
+    Round own;
+    synchronized (this) {
+      own = round;
+      if (own.waiting.size() < --parties) {
+        return;
+      }
+      round = new Round();
+    }
+    own.end();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.cudakernel.testing;
+
+import dev.cudakernel.testing.internal.DeviceRuns;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Marks a JUnit test that takes a {@code Device}. It runs once on each GPU, once on the CPU device
+ * and once on the checking one, or only on the device that {@code cudakernel.device} names. It
+ * fails if a device slice or a pinned slice that its method made is still open after the
+ * {@code @AfterEach} methods.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@TestTemplate
+@ExtendWith(DeviceRuns.class)
+public @interface DeviceTest {
+  /**
+   * Whether the checking device is among them. Leave it out for inputs that would take it too long.
+   */
+  boolean checking() default true;
+}

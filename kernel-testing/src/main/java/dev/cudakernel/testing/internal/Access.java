@@ -1,0 +1,40 @@
+package dev.cudakernel.testing.internal;
+
+/**
+ * What a thread did to an element, and when.
+ *
+ * @param time the thread's own, which each release and each warp sync advances
+ * @param phase how many barriers it had passed
+ */
+record Access(Strand strand, int time, int phase, Kind kind, Site site) {
+  /** How an element is used. */
+  enum Kind {
+    READ("read"),
+    WRITE("written"),
+    ATOMIC_READ("read atomically"),
+    ATOMIC_WRITE("written atomically");
+
+    private final String verb;
+
+    Kind(String verb) {
+      this.verb = verb;
+    }
+
+    boolean writes() {
+      return this == WRITE || this == ATOMIC_WRITE;
+    }
+
+    boolean conflictsWith(Kind other) {
+      return (writes() || other.writes()) && !(isAtomic() && other.isAtomic());
+    }
+
+    boolean isAtomic() {
+      return this == ATOMIC_READ || this == ATOMIC_WRITE;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return kind.verb + " by " + strand + " at " + site;
+  }
+}

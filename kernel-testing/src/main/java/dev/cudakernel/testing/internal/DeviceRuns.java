@@ -1,0 +1,61 @@
+package dev.cudakernel.testing.internal;
+
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.testing.DeviceTest;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.platform.commons.support.AnnotationSupport;
+
+/** Repeats a {@link DeviceTest} for each device. */
+public final class DeviceRuns implements TestTemplateInvocationContextProvider {
+  @Override
+  public boolean supportsTestTemplate(ExtensionContext context) {
+    return AnnotationSupport.isAnnotated(context.getTestMethod(), DeviceTest.class);
+  }
+
+  @Override
+  public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
+      ExtensionContext context) {
+    boolean checking =
+        AnnotationSupport.findAnnotation(context.getTestMethod(), DeviceTest.class)
+            .orElseThrow()
+            .checking();
+    Stream<Device> devices =
+        System.getProperty("cudakernel.device", "").isBlank()
+            ? Stream.concat(Device.all().stream(), Stream.of(Device.checkingCpu()))
+                .filter(device -> checking || device != Device.checkingCpu())
+            : Stream.of(
+                !checking && Device.getDefault() == Device.checkingCpu()
+                    ? Device.cpu()
+                    : Device.getDefault());
+    return devices.map(Run::new);
+  }
+
+  private record Run(Device device) implements TestTemplateInvocationContext, ParameterResolver {
+    @Override
+    public String getDisplayName(int invocationIndex) {
+      return device.toString();
+    }
+
+    @Override
+    public List<Extension> getAdditionalExtensions() {
+      return List.of(this, new Leaks());
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+      return parameter.getParameter().getType() == Device.class;
+    }
+
+    @Override
+    public Device resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      return device;
+    }
+  }
+}

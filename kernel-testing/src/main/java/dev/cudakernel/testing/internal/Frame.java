@@ -1,0 +1,21 @@
+package dev.cudakernel.testing.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call that is under way. Two are equal if they were reached through the same calls. */
+record Frame(int call, @Nullable Frame caller) {
+  Site site() {
+    return Site.numbered(call);
+  }
+
+  /** The call that led into the intrinsics, or else this one. */
+  Frame outside() {
+    return site().inIntrinsic() && caller != null ? caller.outside() : this;
+  }
+
+  @Override
+  public String toString() {
+    Frame frame = outside();
+    return frame.site() + (frame.caller == null ? "" : " from " + frame.caller);
+  }
+}

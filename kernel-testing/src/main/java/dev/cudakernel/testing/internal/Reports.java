@@ -1,0 +1,84 @@
+package dev.cudakernel.testing.internal;
+
+import dev.cudakernel.Warp;
+
+/** The findings, each with its likely fix. */
+final class Reports {
+  private Reports() {}
+
+  static RuntimeException race(String array, int index, Access earlier, Access later) {
+    return new IllegalStateException(
+        "Data race on "
+            + array
+            + "["
+            + index
+            + "]: it is "
+            + earlier
+            + ", and "
+            + later
+            + ", with nothing to order the two. "
+            + remedy(earlier, later));
+  }
+
+  private static String remedy(Access earlier, Access later) {
+    Team team = later.strand().team;
+    boolean bothWrite = earlier.kind().writes() && later.kind().writes();
+    if (team == null) {
+      return "The calls of an index kernel run in any order. "
+          + (bothWrite
+              ? "Let each write its own element, or use Atomic."
+              : "Write the results to another array, or use Atomic or a second launch.");
+    }
+    if (earlier.strand().team != team) {
+      return "Blocks run in any order. Use Atomic for both, a second launch, or Atomic.setRelease"
+          + " and getAcquire on a flag.";
+    }
+    boolean sameWarp = earlier.strand().rank / Warp.SIZE == later.strand().rank / Warp.SIZE;
+    return "Put "
+        + (sameWarp ? "Warp.sync() or " : "")
+        + "syncThreads() between them"
+        + (bothWrite ? ", let one thread write, or use Atomic." : ".");
+  }
+
+  static RuntimeException unwritten(String array, int index, Access access) {
+    return new IllegalStateException(
+        "Nothing has written "
+            + array
+            + "["
+            + index
+            + "] when it is "
+            + access
+            + ". Shared memory starts with garbage, so write it first. "
+            + "If another thread does, this is a race: put syncThreads() between them.");
+  }
+
+  static RuntimeException differentBarriers(
+      Strand first, Frame ofFirst, Strand second, Frame ofSecond) {
+    return new IllegalStateException(
+        "Threads wait at different barriers: "
+            + first
+            + " at "
+            + ofFirst
+            + ", and "
+            + second
+            + " at "
+            + ofSecond
+            + ". Move the barrier out of the branch, so that all reach the same one.");
+  }
+
+  static RuntimeException absentLane(
+      Strand waiting, Frame call, int mask, Strand absent, String instead) {
+    return new IllegalStateException(
+        "A lane never reaches a warp call: "
+            + waiting
+            + " is at "
+            + call
+            + " with mask 0x"
+            + Integer.toHexString(mask)
+            + ", but "
+            + absent
+            + " "
+            + instead
+            + ". Move the call out of the branch, or pass a mask of just the lanes that make it.");
+  }
+}

@@ -1,0 +1,87 @@
+package dev.cudakernel.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.Slice;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Events;
+
+class ExtensionTest {
+  /** Run only from the test below. */
+  static class Sample {
+    private Slice<int[]> kept = Slice.onHost(new int[0]);
+
+    @AfterEach
+    void close() {
+      kept.close();
+    }
+
+    @DeviceTest
+    void tidy(Device device) {
+      kept = device.copyOf(new int[] {4});
+      try (Slice<int[]> pinned = device.allocatePinned(int[].class, 1)) {
+        pinned.copyFrom(kept.slice(0, 1));
+        assertThat(pinned.toArray()).containsExactly(4);
+      }
+    }
+
+    @DeviceTest(checking = false)
+    void leaks(Device device) {
+      assertThat(device.allocate(float[].class, 3).length()).isEqualTo(3);
+      System.gc();
+    }
+
+    @DeviceTest
+    void races(Device device) throws Throwable {
+      FindingsTest.launch(FaultyLauncher.class, "allWriteTheSame", 1, device);
+    }
+  }
+
+  private static Events run(String method) {
+    assumeTrue(System.getProperty("cudakernel.device") == null, "needs every device");
+    return EngineTestKit.engine("junit-jupiter")
+        .selectors(DiscoverySelectors.selectMethod(Sample.class, method, Device.class))
+        .execute()
+        .testEvents();
+  }
+
+  private static Stream<Throwable> failures(Events events) {
+    return events
+        .failed()
+        .map(
+            event ->
+                event.getRequiredPayload(TestExecutionResult.class).getThrowable().orElseThrow());
+  }
+
+  @Test
+  void aTestRunsOnEveryDevice() {
+    assertThat(run("tidy").succeeded().map(event -> event.getTestDescriptor().getDisplayName()))
+        .containsExactlyElementsOf(
+            Stream.concat(Device.all().stream(), Stream.of(Device.checkingCpu()))
+                .map(Device::toString)
+                .toList());
+  }
+
+  @Test
+  void aLeakFailsItAndTellsWhereTheSliceWasMade() {
+    assertThat(failures(run("leaks")))
+        .hasSameSizeAs(Device.all())
+        .allSatisfy(
+            failure ->
+                assertThat(failure)
+                    .hasMessageContainingAll("leaked", "float")
+                    .hasStackTraceContaining("Sample.leaks"));
+  }
+
+  @Test
+  void aRaceFailsItOnTheCheckingDeviceAlone() {
+    assertThat(failures(run("races"))).singleElement().asString().contains("Data race");
+  }
+}

@@ -10,10 +10,10 @@ import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Marks a JUnit test that takes a {@code Device}. It runs once on each GPU, once on the CPU device
- * and once on the checking one, or only on the device that {@code cudakernel.device} names. It
- * fails if a device slice or a pinned slice that its method made is still open after the
- * {@code @AfterEach} methods.
+ * Marks a JUnit test that takes a {@code Device}. It runs on the checking CPU device, on each GPU
+ * and on the CPU device, or only on the device that {@code cudakernel.device} names. It fails if a
+ * device slice or a pinned slice that its method made is still open after the {@code @AfterEach}
+ * methods.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

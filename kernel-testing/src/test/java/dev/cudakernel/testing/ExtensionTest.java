@@ -39,6 +39,11 @@ class ExtensionTest {
     }
 
     @DeviceTest
+    void hangs(Device device) throws Throwable {
+      FindingsTest.launch(FaultyLauncher.class, "shuffleBeforeBarrier", 1, device);
+    }
+
+    @DeviceTest
     void races(Device device) throws Throwable {
       FindingsTest.launch(FaultyLauncher.class, "allWriteTheSame", 1, device);
     }
@@ -64,7 +69,7 @@ class ExtensionTest {
   void aTestRunsOnEveryDevice() {
     assertThat(run("tidy").succeeded().map(event -> event.getTestDescriptor().getDisplayName()))
         .containsExactlyElementsOf(
-            Stream.concat(Device.all().stream(), Stream.of(Device.checkingCpu()))
+            Stream.concat(Stream.of(Device.checkingCpu()), Device.all().stream())
                 .map(Device::toString)
                 .toList());
   }
@@ -78,6 +83,13 @@ class ExtensionTest {
                 assertThat(failure)
                     .hasMessageContainingAll("leaked", "float")
                     .hasStackTraceContaining("Sample.leaks"));
+  }
+
+  @Test
+  void whatWouldHangTheOtherDevicesDoesNotRunOnThem() {
+    Events events = run("hangs");
+    assertThat(failures(events)).singleElement().asString().contains("never reaches");
+    assertThat(events.skipped().count()).isEqualTo(Device.all().size());
   }
 
   @Test

@@ -204,6 +204,23 @@ final class Faulty {
   }
 
   @CudaKernel(blockDim = 64)
+  static void loopsOnGarbage(int[] out) {
+    int[] s = Shared.ints(64);
+    int t = threadIdx.x();
+    int rounds = s[t] | 1 << 30; // A
+    for (int i = 0; i < rounds; i++) {
+      out[t]++;
+    }
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void indexesByGarbage(int[] out) {
+    int[] s = Shared.ints(64);
+    int t = threadIdx.x();
+    out[s[t]] = t; // A
+  }
+
+  @CudaKernel(blockDim = 64)
   static void countedFromGarbage(int[] out) {
     int[] s = Shared.ints(64);
     int t = threadIdx.x();

@@ -50,25 +50,27 @@ class FindingsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "missingBarrier, 1, race",
-    "missingSecondBarrier, 1, race",
-    "treeWithoutBarriers, 1, race",
-    "scanInPlace, 1, race",
-    "allWriteOne, 1, race",
-    "allWriteTheSame, 1, race",
-    "plainHistogram, 1, race",
-    "clearedWhileCounting, 1, race",
-    "readWhileCounting, 1, race",
-    "lockstepAssumed, 1, race",
-    "shuffleAsBarrier, 1, race",
-    "warpSyncAcrossWarps, 1, race",
-    "halfWarpSync, 1, race",
-    "fenceAsBarrier, 1, race",
-    "wideStoresOverlap, 1, race",
-    "filledByAll, 1, race",
-    "transposedTile, 1, race",
+    "missingBarrier, 1, Data race",
+    "missingSecondBarrier, 1, Data race",
+    "treeWithoutBarriers, 1, Data race",
+    "scanInPlace, 1, Data race",
+    "allWriteOne, 1, Data race",
+    "allWriteTheSame, 1, Data race",
+    "plainHistogram, 1, Data race",
+    "clearedWhileCounting, 1, Data race",
+    "readWhileCounting, 1, Data race",
+    "lockstepAssumed, 1, Data race",
+    "shuffleAsBarrier, 1, Data race",
+    "warpSyncAcrossWarps, 1, Data race",
+    "halfWarpSync, 1, Data race",
+    "fenceAsBarrier, 1, Data race",
+    "wideStoresOverlap, 1, Data race",
+    "filledByAll, 1, Data race",
+    "transposedTile, 1, Data race",
     "neverWritten, 1, Nothing has written",
     "halfWritten, 1, Nothing has written",
+    "loopsOnGarbage, 1, Nothing has written",
+    "indexesByGarbage, 1, Nothing has written",
     "countedFromGarbage, 1, Nothing has written",
     "barrierInEachBranch, 1, different barriers",
     "helperInEachBranch, 1, different barriers",
@@ -76,15 +78,15 @@ class FindingsTest {
     "shuffleInBranch, 1, never reaches",
     "shuffleBeforeBarrier, 1, never reaches",
     "shuffleInEachBranch, 1, never reaches",
-    "globalWithinBlock, 1, race",
-    "blocksShareAnElement, 2, race",
-    "barrierAcrossBlocks, 2, race",
-    "counterWithoutFence, 2, race",
-    "flagWithoutOrder, 2, race",
-    "writtenAfterRelease, 2, race",
-    "sumOfAllCalls, 0, race",
-    "shiftedInPlace, 0, race",
-    "scatterCollides, 0, race"
+    "globalWithinBlock, 1, Data race",
+    "blocksShareAnElement, 2, Data race",
+    "barrierAcrossBlocks, 2, Data race",
+    "counterWithoutFence, 2, Data race",
+    "flagWithoutOrder, 2, Data race",
+    "writtenAfterRelease, 2, Data race",
+    "sumOfAllCalls, 0, Data race",
+    "shiftedInPlace, 0, Data race",
+    "scatterCollides, 0, Data race"
   })
   void aMistakeIsFoundAtItsLines(String kernel, int blocks, String finding) throws IOException {
     List<String> lines = markedLines(kernel);
@@ -94,13 +96,7 @@ class FindingsTest {
           catchThrowable(() -> launch(FaultyLauncher.class, kernel, blocks, Device.checkingCpu()));
 
       assertThat(fault).isInstanceOf(KernelFaultException.class).hasMessageContaining(finding);
-      String report = fault.getCause().getMessage();
-      if (report.startsWith("Nothing has written") && finding.equals("race")) {
-        // The read has won the race, so the write was never reached.
-        assertThat(report).containsAnyOf(lines.toArray(String[]::new));
-      } else {
-        assertThat(report).contains(lines);
-      }
+      assertThat(fault.getCause()).hasMessageContainingAll(lines.toArray(String[]::new));
     }
   }
 

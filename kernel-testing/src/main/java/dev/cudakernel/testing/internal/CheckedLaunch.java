@@ -36,6 +36,8 @@ final class CheckedLaunch implements Inspector.Inspection {
 
   final Meeting grid = new Meeting();
 
+  final UnwrittenRead unwritten = new UnwrittenRead();
+
   /** Numbers the threads and the blocks. */
   final AtomicLong keys = new AtomicLong();
 
@@ -98,12 +100,18 @@ final class CheckedLaunch implements Inspector.Inspection {
             .run(() -> kernel.invoke(single));
       }
     } catch (Throwable e) {
-      throw Crossing.thrown(originals, e);
+      throw Crossing.thrown(originals, unwritten.instead(e));
     }
   }
 
   @Override
   public void finish() {
+    try {
+      unwritten.report();
+    } catch (Inspector.Finding e) {
+      throw (Inspector.Finding) Crossing.thrown(originals, e);
+    }
+
     for (int i = 0; i < given.size(); i++) {
       if (descriptor.parameters().get(i).written() && given.get(i) instanceof Object[] original) {
         Object[] twin = (Object[]) arguments.get(i);

@@ -3,13 +3,18 @@ package dev.cudakernel.testing.internal;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.testing.DeviceTest;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.jupiter.api.extension.TestWatcher;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Repeats a {@link DeviceTest} for each device. */
@@ -28,16 +33,34 @@ public final class DeviceRuns implements TestTemplateInvocationContextProvider {
             .checking();
     Stream<Device> devices =
         System.getProperty("cudakernel.device", "").isBlank()
-            ? Stream.concat(Device.all().stream(), Stream.of(Device.checkingCpu()))
+            ? Stream.concat(Stream.of(Device.checkingCpu()), Device.all().stream())
                 .filter(device -> checking || device != Device.checkingCpu())
             : Stream.of(
                 !checking && Device.getDefault() == Device.checkingCpu()
                     ? Device.cpu()
                     : Device.getDefault());
-    return devices.map(Run::new);
+    AtomicBoolean stalls = new AtomicBoolean();
+    return devices.map(device -> new Run(device, stalls));
   }
 
-  private record Run(Device device) implements TestTemplateInvocationContext, ParameterResolver {
+  /** {@code stalls} is set once the checking device finds that the test could hang another. */
+  private record Run(Device device, AtomicBoolean stalls)
+      implements TestTemplateInvocationContext, ParameterResolver, ExecutionCondition, TestWatcher {
+    @Override
+    public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+      return stalls.get()
+          ? ConditionEvaluationResult.disabled("It could hang, as the checking device has found.")
+          : ConditionEvaluationResult.enabled(null);
+    }
+
+    @Override
+    public void testFailed(ExtensionContext context, Throwable failure) {
+      if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+          .anyMatch(Reports.Stall.class::isInstance)) {
+        stalls.set(true);
+      }
+    }
+
     @Override
     public String getDisplayName(int invocationIndex) {
       return device.toString();

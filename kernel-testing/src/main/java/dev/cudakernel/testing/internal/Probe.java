@@ -65,6 +65,7 @@ public final class Probe {
   public static void enter(int site) {
     Strand strand = strand();
     if (strand != null) {
+      strand.launch.unwritten.step();
       strand.frame = new Frame(site, strand.frame);
       if (strand.frame.site().callee().startsWith("Gpu.threadFence")) {
         strand.fence();

@@ -1,13 +1,36 @@
 package dev.cudakernel.testing.internal;
 
 import dev.cudakernel.Warp;
+import dev.cudakernel.runtime.internal.cpu.Inspector.Finding;
 
 /** The findings, each with its likely fix. */
 final class Reports {
   private Reports() {}
 
-  static RuntimeException race(String array, int index, Access earlier, Access later) {
-    return new IllegalStateException(
+  /** A race on one array. */
+  static final class Race extends Finding {
+    private static final long serialVersionUID = 1;
+
+    final String array;
+
+    private Race(String array, String message) {
+      super(message);
+      this.array = array;
+    }
+  }
+
+  /** A mistake that could keep another device waiting for ever. */
+  static final class Stall extends Finding {
+    private static final long serialVersionUID = 1;
+
+    private Stall(String message) {
+      super(message);
+    }
+  }
+
+  static Finding race(String array, int index, Access earlier, Access later) {
+    return new Race(
+        array,
         "Data race on "
             + array
             + "["
@@ -26,35 +49,34 @@ final class Reports {
     if (team == null) {
       return "The calls of an index kernel run in any order. "
           + (bothWrite
-              ? "Let each write its own element, or use Atomic."
-              : "Write the results to another array, or use Atomic or a second launch.");
+              ? "Let each write its own element, or use Atomic"
+              : "Write the results to another array, or use Atomic or a second launch");
     }
     if (earlier.strand().team != team) {
       return "Blocks run in any order. Use Atomic for both, a second launch, or Atomic.setRelease"
-          + " and getAcquire on a flag.";
+          + " and getAcquire on a flag";
     }
     boolean sameWarp = earlier.strand().rank / Warp.SIZE == later.strand().rank / Warp.SIZE;
     return "Put "
         + (sameWarp ? "Warp.sync() or " : "")
         + "syncThreads() between them"
-        + (bothWrite ? ", let one thread write, or use Atomic." : ".");
+        + (bothWrite ? ", let one thread write, or use Atomic" : "");
   }
 
-  static RuntimeException unwritten(String array, int index, Access access) {
-    return new IllegalStateException(
+  static Finding unwritten(String array, int index, Access access) {
+    return new Finding(
         "Nothing has written "
             + array
             + "["
             + index
             + "] when it is "
             + access
-            + ". Shared memory starts with garbage, so write it first. "
-            + "If another thread does, this is a race: put syncThreads() between them.");
+            + ". Shared memory starts with garbage, so write it first. If another thread is meant"
+            + " to, this is a race: put syncThreads() between them");
   }
 
-  static RuntimeException differentBarriers(
-      Strand first, Frame ofFirst, Strand second, Frame ofSecond) {
-    return new IllegalStateException(
+  static Finding differentBarriers(Strand first, Frame ofFirst, Strand second, Frame ofSecond) {
+    return new Stall(
         "Threads wait at different barriers: "
             + first
             + " at "
@@ -63,12 +85,11 @@ final class Reports {
             + second
             + " at "
             + ofSecond
-            + ". Move the barrier out of the branch, so that all reach the same one.");
+            + ". Move the barrier out of the branch, so that all reach the same one");
   }
 
-  static RuntimeException absentLane(
-      Strand waiting, Frame call, int mask, Strand absent, String instead) {
-    return new IllegalStateException(
+  static Finding absentLane(Strand waiting, Frame call, int mask, Strand absent, String instead) {
+    return new Stall(
         "A lane never reaches a warp call: "
             + waiting
             + " is at "
@@ -79,6 +100,6 @@ final class Reports {
             + absent
             + " "
             + instead
-            + ". Move the call out of the branch, or pass a mask of just the lanes that make it.");
+            + ". Move the call out of the branch, or pass a mask of just the lanes that make it");
   }
 }

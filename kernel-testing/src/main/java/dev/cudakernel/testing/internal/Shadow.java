@@ -51,7 +51,7 @@ final class Shadow {
       }
     }
     if (isShared && reads && !element.written) {
-      throw Reports.unwritten(name, index, access);
+      access.strand().launch.unwritten.note(name, index, access);
     }
     element.written |= access.kind().writes();
     if (access.kind() == Access.Kind.WRITE) {

@@ -101,6 +101,7 @@ final class Strand extends KernelThread {
 
   @Override
   protected void onCheckpoint() {
+    launch.unwritten.step();
     KernelThread.checkpoint(host);
   }
 
@@ -119,6 +120,7 @@ final class Strand extends KernelThread {
   }
 
   void access(Object array, int at, Access.Kind kind, boolean reads, Site site) {
+    launch.unwritten.step();
     Shadow shadow = launch.shadows.get(array);
     if (shadow != null) {
       shadow.add(

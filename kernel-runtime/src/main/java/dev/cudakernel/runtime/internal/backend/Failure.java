@@ -36,6 +36,12 @@ public final class Failure {
     return new Failure(note -> new KernelFaultException(kernel, message + note, cause));
   }
 
+  /** A fault whose cause says where it happened. */
+  public static Failure found(String kernel, Throwable cause) {
+    String message = "Kernel " + kernel + " faulted: " + cause.getMessage();
+    return new Failure(note -> new KernelFaultException(kernel, message + note, cause));
+  }
+
   public static Failure ofHostCode(String subject, Throwable cause) {
     return new Failure(note -> new CompletionException(subject + " threw " + cause, cause));
   }

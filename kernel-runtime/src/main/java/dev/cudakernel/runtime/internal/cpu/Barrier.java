@@ -34,7 +34,7 @@ final class Barrier {
     synchronized (this) {
       own = round;
       own.votes += vote ? 1 : 0;
-      last = own.waiting.size() + 1 == parties;
+      last = own.waiting.size() + 1 >= parties;
       if (last) {
         round = new Round();
       } else {
@@ -48,6 +48,14 @@ final class Barrier {
       LockSupport.park(this);
     }
     return own.votes;
+  }
+
+  /** Nobody waits from now on. */
+  void abandon() {
+    synchronized (this) {
+      parties = 0;
+    }
+    leave();
   }
 
   void leave() {

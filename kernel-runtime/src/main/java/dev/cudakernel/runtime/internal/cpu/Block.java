@@ -76,6 +76,16 @@ final class Block {
     return warps[rank / WarpExchange.LANES];
   }
 
+  /**
+   * After a fault, those at the barrier and those in a warp's call may be waiting for each other.
+   */
+  void abandon() {
+    barrier.abandon();
+    for (WarpExchange warp : warps) {
+      warp.abandon();
+    }
+  }
+
   /** A thread that has returned takes no part in later barriers. */
   void leave(int rank) {
     warpOf(rank).leave(rank % WarpExchange.LANES);

@@ -73,6 +73,8 @@ final class CpuLaunch {
         inspection.finish();
       }
       arguments.copyBack();
+    } catch (Inspector.Finding e) {
+      fail(Failure.found(descriptor.name(), e));
     } catch (RuntimeException | Error e) {
       fail(Failure.fault(descriptor.name(), "while the CPU device set it up", e));
     } finally {

@@ -33,6 +33,8 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   final void callKernel() {
     try {
       launch.callKernel(this);
+    } catch (Inspector.Finding e) {
+      launch.fail(Failure.found(launch.code.descriptor().name(), withUserFrameOnTop(e)));
     } catch (Throwable e) {
       if (!launch.hasFaulted()) {
         launch.fail(describe(launch.code.descriptor().name(), withUserFrameOnTop(e)));

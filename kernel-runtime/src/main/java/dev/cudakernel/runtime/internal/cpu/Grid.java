@@ -123,6 +123,9 @@ final class Grid {
             while (arriveAndAwaitAdvance() >= 0 && cluster != null) {
               Block block = cluster.blocks[rank / threads];
               thread.run(block, rank % threads);
+              if (launch.hasFaulted()) {
+                block.abandon();
+              }
               block.leave(rank % threads);
             }
           });

@@ -9,12 +9,24 @@ import java.util.List;
  * service.
  */
 public interface Inspector {
+  /**
+   * A mistake in a kernel. Its message names the threads and lines, which need not be the
+   * thrower's.
+   */
+  class Finding extends IllegalStateException {
+    private static final long serialVersionUID = 1;
+
+    public Finding(String message) {
+      super(message);
+    }
+  }
+
   /** One launch. */
   interface Inspection {
     /** In place of the launcher's own. Any number of threads call it. */
     void run(CpuCall call) throws Throwable;
 
-    /** After the last call. */
+    /** After the last call. It may throw a finding. */
     void finish();
   }
 

@@ -61,8 +61,19 @@ final class WarpExchange {
     }
   }
 
+  /** Nobody waits from now on. */
+  void abandon() {
+    lock.lock();
+    try {
+      alive = 0;
+      endCompleteRounds();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   private void endCompleteRounds() {
-    roundsByMask.forEach((mask, round) -> round.over = round.arrived == (mask & alive));
+    roundsByMask.forEach((mask, round) -> round.over = (mask & alive & ~round.arrived) == 0);
     if (roundsByMask.values().removeIf(round -> round.over)) {
       ended.signalAll();
     }

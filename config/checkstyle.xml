@@ -12,6 +12,11 @@
     <property name="checks" value="MissingJavadocMethod"/>
     <property name="files" value="[\\/](internal|processor|test)[\\/]"/>
   </module>
+  <!-- By this name, Error Prone knows that a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused'"/>
+  </module>
   <module name="TreeWalker">
     <module name="SuppressWarningsHolder"/>
     <module name="AvoidStarImport"/>

@@ -8,6 +8,7 @@ import java.util.function.LongBinaryOperator;
 
 /** Primitives as records, so that generic code can handle them. A GPU pays nothing for that. */
 @DeviceFunction
+@SuppressWarnings("ArrayRecordComponent")
 final class Boxes {
   private Boxes() {}
 

@@ -154,6 +154,7 @@ final class Sweeps {
    * @param counts a shared array with a row of digits for each warp, and one more row
    * @param count how many keys it has
    */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Tile<K extends Keys.Key<K>>(
       K[] sorted, int[] counts, int shift, int start, int count) {
     private static final int STARTS = WARPS * RADIX;

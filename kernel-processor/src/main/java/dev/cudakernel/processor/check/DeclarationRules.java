@@ -265,7 +265,7 @@ public final class DeclarationRules {
       problem =
           "minBlocks is " + blocks + ", but a multiprocessor runs at most 32 blocks and 64 warps";
     } else if (registers != 0
-        && (registers < 24 || registers > 255 || (registers + 7) / 8 * 8 * lanes > 65536)) {
+        && (registers < 24 || registers > 255 || (registers + 7L) / 8 * 8 * lanes > 65536)) {
       problem =
           "maxRegisters is "
               + registers

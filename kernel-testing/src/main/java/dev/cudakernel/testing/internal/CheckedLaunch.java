@@ -50,7 +50,7 @@ final class CheckedLaunch implements Inspector.Inspection {
     this.descriptor = code.descriptor();
     this.originals = twins.getParent();
     this.given = given;
-    Map<Object, Object> copies = new IdentityHashMap<>();
+    IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     for (int i = 0; i < given.size(); i++) {
       arguments.add(copies.computeIfAbsent(given.get(i), value -> Crossing.to(twins, value)));
       KernelDescriptor.Parameter parameter = descriptor.parameters().get(i);

@@ -38,7 +38,7 @@ final class Crossing {
         return copy;
       }
       return value instanceof Enum<?> constant
-          ? type.getEnumConstants()[constant.ordinal()]
+          ? constantOf(type, constant.name())
           : copy(value, type, loader);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(
@@ -47,6 +47,13 @@ final class Crossing {
               + ". Its canonical constructor must accept its own components.",
           e);
     }
+  }
+
+  private static Object constantOf(Class<?> type, String name) {
+    return Stream.of(type.getEnumConstants())
+        .filter(each -> ((Enum<?>) each).name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   private static Object copy(Object record, Class<?> type, ClassLoader loader)

@@ -155,6 +155,7 @@ final class Rewriter {
         new Site(String.valueOf(type.sourceFile), line, callee, isIntrinsic(type.name), variable));
   }
 
+  @SuppressWarnings("EnumOrdinal") // Probe turns it back, in the same run.
   private static InsnList atomic(String name, Probe.Atomicity atomicity) {
     InsnList code = probe(name, ELEMENT, atomicity.ordinal());
     code.insert(new VarInsnNode(Opcodes.ILOAD, 1));

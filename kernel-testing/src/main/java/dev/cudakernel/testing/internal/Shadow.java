@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The accesses to an array's elements that a later one could still race with. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap for each element would double the memory.
 final class Shadow {
   private static final Access.Kind[] KINDS = Access.Kind.values();
 

@@ -226,6 +226,9 @@ public final class Algorithms {
 
   /** Both sides' Java must be compiled first, or the host could not keep the GPU busy. */
   private double[] millis(Runnable... versions) {
+    // The first run loads modules, which would use up the time.
+    Stream.of(versions).forEach(Runnable::run);
+    stream.synchronize();
     long end = System.nanoTime() + WARM_UP_NANOS;
     while (System.nanoTime() < end) {
       Stream.of(versions).forEach(Runnable::run);

@@ -40,8 +40,9 @@ final class CheckedPlace implements GridPlace {
         launch.descriptor.traits().contains(KernelDescriptor.Trait.SYNCS_GRID) ? launch.grid : null;
   }
 
+  /** The paths inside an intrinsic may differ between threads. */
   private Frame call() {
-    return requireNonNull(strand.frame);
+    return requireNonNull(strand.frame).outside();
   }
 
   /** Every barrier is one of the block too. */
@@ -51,6 +52,7 @@ final class CheckedPlace implements GridPlace {
       team.arriveAtBarrier(strand, call());
       ofBlock.add(strand.known);
       if (wider != null) {
+        team.published = true;
         wider.add(strand.known.with(team.key, strand.phase + 1));
       }
     }
@@ -108,7 +110,7 @@ final class CheckedPlace implements GridPlace {
     synchronized (launch) {
       meeting = team.arriveInWarp(strand, call(), mask).meeting;
       if (orders) {
-        meeting.add(strand.publish());
+        meeting.add(strand.snapshot());
       }
     }
     Lanes lanes = real.exchange(mask, value, object);
@@ -129,7 +131,7 @@ final class CheckedPlace implements GridPlace {
   }
 
   private <A> A watched(A array, int dimensions) {
-    Site site = call().outside().site();
+    Site site = call().site();
     synchronized (launch) {
       List<Object> rows = dimensions == 1 ? List.of(array) : List.of((Object[]) array);
       for (int i = 0; i < rows.size() && !launch.shadows.containsKey(rows.get(i)); i++) {

@@ -16,6 +16,8 @@ record Frame(int call, @Nullable Frame caller) {
   @Override
   public String toString() {
     Frame frame = outside();
-    return frame.site() + (frame.caller == null ? "" : " from " + frame.caller);
+    // The outermost call is the launcher's.
+    return frame.site()
+        + (frame.caller == null || frame.caller.caller == null ? "" : " from " + frame.caller);
   }
 }

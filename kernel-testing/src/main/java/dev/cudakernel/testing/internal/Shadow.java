@@ -1,6 +1,9 @@
 package dev.cudakernel.testing.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,84 +15,111 @@ final class Shadow {
   final String name;
 
   private final boolean isShared;
-  private final @Nullable Element[] elements;
+  private final AtomicReferenceArray<@Nullable Element> elements;
 
-  private record History(Access latest, @Nullable History earlier) {}
+  private record History(Access latest, @Nullable History earlier, Access first) {}
 
+  /** Its monitor guards it. */
   private static final class Element {
     /** By kind, since the last plain write. */
     final @Nullable History[] histories = new History[KINDS.length];
 
     /** What a thread that reads it atomically may come to know. */
-    Known released = Known.NOTHING;
+    volatile Known released = Known.NOTHING;
 
     boolean written;
+
+    @Nullable Access rivalOf(Access access) {
+      for (Access.Kind kind : KINDS) {
+        History history = kind.conflictsWith(access.kind()) ? histories[kind.ordinal()] : null;
+        history = withoutFollowed(history, access);
+        if (history != null) {
+          return history.latest;
+        }
+      }
+      return null;
+    }
+
+    void remember(Access access) {
+      written |= access.kind().writes();
+      if (access.kind() == Access.Kind.WRITE) {
+        Arrays.fill(histories, null);
+      }
+      int kind = access.kind().ordinal();
+      History kept = histories[kind];
+      if (kept != null && kept.first.strand().isBeyondReach(kept.first)) {
+        // Whatever would race with the others will race with that one.
+        histories[kind] = kept.earlier == null ? kept : new History(kept.first, null, kept.first);
+      } else {
+        // What would race with an access that this one follows would race with this one too.
+        kept = withoutFollowed(kept, access);
+        histories[kind] = new History(access, kept, kept == null ? access : kept.first);
+      }
+    }
+
+    /** From the latest access that {@code next} does not follow. */
+    private static @Nullable History withoutFollowed(@Nullable History history, Access next) {
+      History rest = history;
+      while (rest != null && next.strand().follows(rest.latest)) {
+        rest = rest.earlier;
+      }
+      return rest;
+    }
   }
 
   Shadow(String name, Object array, boolean isShared) {
     this.name = name;
     this.isShared = isShared;
-    this.elements = new Element[java.lang.reflect.Array.getLength(array)];
+    this.elements = new AtomicReferenceArray<>(java.lang.reflect.Array.getLength(array));
   }
 
   /**
    * Throws if it races. An index out of bounds is left to the JVM. {@code reads} is true of an
    * atomic update too.
    */
-  synchronized void add(int index, Access access, boolean reads) {
-    if (index < 0 || index >= elements.length) {
+  void add(int index, Access access, boolean reads) {
+    if (index < 0 || index >= elements.length()) {
       return;
     }
     Element element = at(index);
-    for (Access.Kind kind : KINDS) {
-      for (History history =
-              kind.conflictsWith(access.kind()) ? element.histories[kind.ordinal()] : null;
-          history != null;
-          history = history.earlier) {
-        if (!access.strand().follows(history.latest)) {
-          throw Reports.race(name, index, history.latest, access);
-        }
+    synchronized (element) {
+      Access rival = element.rivalOf(access);
+      if (rival != null) {
+        throw Reports.race(name, index, rival, access);
       }
+      if (isShared && reads && !element.written) {
+        access.strand().launch.unwritten.note(name, index, access);
+      }
+      element.remember(access);
     }
-    if (isShared && reads && !element.written) {
-      access.strand().launch.unwritten.note(name, index, access);
-    }
-    element.written |= access.kind().writes();
-    if (access.kind() == Access.Kind.WRITE) {
-      Arrays.fill(element.histories, null);
-    }
-    // What would race with an access that this one follows would race with this one too.
-    History kept = element.histories[access.kind().ordinal()];
-    while (kept != null && access.strand().follows(kept.latest)) {
-      kept = kept.earlier;
-    }
-    element.histories[access.kind().ordinal()] = new History(access, kept);
   }
 
   /**
    * It comes before the write, so what earlier writes released must stay for those who still read
    * them.
    */
-  synchronized void release(int index, Known known) {
-    if (index >= 0 && index < elements.length) {
-      at(index).released = at(index).released.union(known);
+  void release(int index, Known known) {
+    if (index >= 0 && index < elements.length()) {
+      Element element = at(index);
+      synchronized (element) {
+        element.released = element.released.union(known);
+      }
     }
   }
 
-  synchronized Known released(int index) {
+  Known released(int index) {
     return at(index).released;
   }
 
   IntStream written() {
-    return IntStream.range(0, elements.length).filter(i -> elements[i] != null && at(i).written);
+    return IntStream.range(0, elements.length())
+        .filter(i -> elements.get(i) != null && at(i).written);
   }
 
   private Element at(int index) {
-    Element element = elements[index];
-    if (element == null) {
-      element = new Element();
-      elements[index] = element;
+    if (elements.get(index) == null) {
+      elements.compareAndSet(index, null, new Element());
     }
-    return element;
+    return requireNonNull(elements.get(index));
   }
 }

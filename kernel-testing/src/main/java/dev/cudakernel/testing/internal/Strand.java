@@ -27,6 +27,7 @@ final class Strand extends KernelThread {
   private final long key;
   private final int[] index;
   private int time = 1;
+  private volatile boolean over;
   private @Nullable CheckedPlace place;
 
   /** What its atomic writes publish, as of its last fence. */
@@ -86,6 +87,7 @@ final class Strand extends KernelThread {
       }
     } finally {
       KernelThread.makeCurrent(host);
+      over = true;
       // Its accesses keep it alive, and need only its name.
       place = null;
       known = Known.NOTHING;
@@ -113,8 +115,21 @@ final class Strand extends KernelThread {
             && (other.team == team ? phase : known.timeOf(other.team.key)) > access.phase());
   }
 
+  /** Whether it is certain that no thread will ever follow this access of its own. */
+  boolean isBeyondReach(Access access) {
+    return team == null ? over && time == access.time() : team.over && !team.published;
+  }
+
   /** All that it knows, and has done so far. What it does from now on is later. */
   Known publish() {
+    if (team != null) {
+      team.published = true;
+    }
+    return snapshot();
+  }
+
+  /** Likewise, for its own block alone. */
+  Known snapshot() {
     Known all = known.with(key, time++);
     return team == null || phase == 0 ? all : all.with(team.key, phase);
   }

@@ -18,6 +18,11 @@ final class Team {
   final Meeting firstMeeting = new Meeting();
   final List<Object> sharedArrays = new ArrayList<>();
 
+  /** Whether another block may come to know of what it did. */
+  volatile boolean published;
+
+  volatile boolean over;
+
   private final @Nullable Strand[] strands;
 
   /** Where each waits, if it does. */
@@ -100,7 +105,8 @@ final class Team {
     warp.ended |= excused ? 0 : 1 << strand.rank;
     living--;
     settle(warp, strand);
-    return living == 0;
+    over = living == 0;
+    return over;
   }
 
   private WarpState startWaiting(Strand strand, Frame call) {

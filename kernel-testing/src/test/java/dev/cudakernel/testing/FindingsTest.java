@@ -131,6 +131,24 @@ class FindingsTest {
         .hasMessageContainingAll("out[0]", "by index", "Atomic");
   }
 
+  @CudaKernel
+  static void shift(@Index int i, int[] from, int[] to) {
+    to[i] = from[i + 1];
+  }
+
+  @Test
+  void anArrayThatIsPassedTwiceRacesWithItself() {
+    Range range = Range.of(3).on(Device.checkingCpu().defaultStream());
+    int[] data = {1, 2, 3, 4};
+    int[] other = new int[3];
+
+    FindingsTestLauncher.shift(range, data, other);
+
+    assertThat(other).containsExactly(2, 3, 4);
+    assertThatThrownBy(() -> FindingsTestLauncher.shift(range, data, data))
+        .hasMessageContaining("Data race on from (which is also to)[");
+  }
+
   enum Colour {
     RED,
     GREEN

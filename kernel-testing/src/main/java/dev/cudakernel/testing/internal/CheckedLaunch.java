@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class CheckedLaunch implements Inspector.Inspection {
   final KernelDescriptor descriptor;
 
-  /** The arguments' arrays, and the shared ones of blocks that are running. */
+  /** The arguments' arrays that it writes, and the shared ones of blocks that are running. */
   final Map<Object, Shadow> shadows = new ConcurrentHashMap<>();
 
   final Map<List<Integer>, Team> teams = new HashMap<>();
@@ -51,19 +51,29 @@ final class CheckedLaunch implements Inspector.Inspection {
     this.originals = twins.getParent();
     this.given = given;
     IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+    IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     for (int i = 0; i < given.size(); i++) {
       arguments.add(copies.computeIfAbsent(given.get(i), value -> Crossing.to(twins, value)));
       KernelDescriptor.Parameter parameter = descriptor.parameters().get(i);
       if (parameter.isArray()) {
-        Object array = given.get(i) instanceof TensorView map ? map.array() : arguments.get(i);
-        shadows.merge(
-            array,
-            new Shadow(parameter.name(), array, false),
-            (first, second) ->
-                new Shadow(first.name + " (which is also " + second.name + ")", array, false));
+        names.merge(
+            arrayAt(i),
+            parameter.name(),
+            (first, second) -> first + " (which is also " + second + ")");
+      }
+    }
+    // Nothing can race on an array that is only read.
+    for (int i = 0; i < given.size(); i++) {
+      if (descriptor.parameters().get(i).written()) {
+        shadows.computeIfAbsent(
+            arrayAt(i), array -> new Shadow(requireNonNull(names.get(array)), array, false));
       }
     }
     this.kernel = twinOf(code, twins);
+  }
+
+  private Object arrayAt(int position) {
+    return given.get(position) instanceof TensorView map ? map.array() : arguments.get(position);
   }
 
   private static MethodHandle twinOf(KernelCode code, Twins twins) {

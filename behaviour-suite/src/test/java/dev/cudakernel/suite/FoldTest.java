@@ -53,6 +53,15 @@ class FoldTest extends OnAlgorithms {
   }
 
   @Test
+  void aSumMayLandInItsOwnInput() {
+    Slice<int[]> data = view(new int[] {5, 6, 7}, 1);
+
+    Fold.INT_SUM.reduce(data, data.slice(1, 2), first);
+
+    assertThat(data.toArray()).containsExactly(5, 18, 7);
+  }
+
+  @Test
   void aUsersOperatorGetsItsOperandsInOrder() {
     Fold<Affine[]> fold = Fold.of(Affine[].class, new FoldTestLauncher.ChainFunction());
     for (int n : sizes(4096)) {

@@ -114,6 +114,8 @@ public final class Fold<A> {
     Sizes.require("result", result, 1);
     if (in.isEmpty() && ofNothing != null) {
       result.fillAsync(ofNothing, stream);
+    } else if (this == INT_SUM && !result.overlaps(in)) {
+      IntSum.run(in.reinterpret(int[].class), result.reinterpret(int[].class), stream);
     } else {
       passes.reduce(in, result, stream);
     }

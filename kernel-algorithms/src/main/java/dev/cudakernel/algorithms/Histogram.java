@@ -36,10 +36,7 @@ public final class Histogram {
   public static void ofBytes(Slice<byte[]> in, Slice<int[]> counts, CudaStream stream) {
     Sizes.require("counts", counts, BYTE_BINS);
     int length = Sizes.of(in);
-    int head = 0;
-    while (head < length && !in.slice(head, length).isAligned(PIECE)) {
-      head++;
-    }
+    int head = Sizes.unalignedHead(in);
     Sizes.requireApart("counts", counts, in);
     counts.fillAsync(0, stream);
     HistogramLauncher.bytes(

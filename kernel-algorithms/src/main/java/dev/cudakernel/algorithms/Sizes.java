@@ -35,6 +35,15 @@ final class Sizes {
     }
   }
 
+  /** How many elements come before the first that lies at a multiple of 16 bytes. */
+  static int unalignedHead(Slice<?> slice) {
+    int head = 0;
+    while (head < slice.length() && !slice.slice(head, slice.length()).isAligned(16)) {
+      head++;
+    }
+    return head;
+  }
+
   static int parts(long length, int size) {
     return (int) ((length + size - 1) / size);
   }

@@ -3,6 +3,7 @@ package dev.cudakernel.suite;
 import static dev.cudakernel.Gpu.threadIdx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cudakernel.CudaKernel;
@@ -53,12 +54,12 @@ class FoldTest extends OnAlgorithms {
   }
 
   @Test
-  void aSumMayLandInItsOwnInput() {
+  void aResultInsideTheInputIsRefused() {
     Slice<int[]> data = view(new int[] {5, 6, 7}, 1);
 
-    Fold.INT_SUM.reduce(data, data.slice(1, 2), first);
-
-    assertThat(data.toArray()).containsExactly(5, 18, 7);
+    assertThatThrownBy(() -> Fold.INT_SUM.reduce(data, data.slice(1, 2), first))
+        .hasMessageContaining("'result' overlaps");
+    assertThat(data.toArray()).containsExactly(5, 6, 7);
   }
 
   @Test

@@ -41,6 +41,7 @@ class DocsCodeTest {
       import dev.cudakernel.runtime.*;
       import dev.cudakernel.runtime.LaunchAttribute.*;
       import dev.cudakernel.runtime.nvtx.*;
+      import dev.cudakernel.testing.*;
       import java.time.*;
       import java.util.*;
       import jcuda.driver.CUdeviceptr;

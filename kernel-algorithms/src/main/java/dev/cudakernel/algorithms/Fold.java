@@ -107,14 +107,15 @@ public final class Fold<A> {
   }
 
   /**
-   * Combines all elements into the one element of {@code result}. Without any, that is the
-   * identity.
+   * Combines all elements into the one element of {@code result}, which is none of them. Without
+   * any, that is the identity.
    */
   public void reduce(Slice<A> in, Slice<A> result, CudaStream stream) {
     Sizes.require("result", result, 1);
+    Sizes.requireApart("result", result, in);
     if (in.isEmpty() && ofNothing != null) {
       result.fillAsync(ofNothing, stream);
-    } else if (this == INT_SUM && !result.overlaps(in)) {
+    } else if (this == INT_SUM) {
       IntSum.run(in.reinterpret(int[].class), result.reinterpret(int[].class), stream);
     } else {
       passes.reduce(in, result, stream);

@@ -22,6 +22,7 @@ import java.util.stream.LongStream;
 public final class CpuDevices {
   private static final int TILE = 16;
   private static final int RUNS = 5;
+  private static final long WARM_UP_NANOS = 2_000_000_000;
 
   private CpuDevices() {}
 
@@ -47,7 +48,7 @@ public final class CpuDevices {
       print(
           "checked saxpy, " + x.length,
           () -> SaxpyLauncher.checked(Range.of(x.length).on(checking), 2, x, y));
-      int blocks = 50 * scale;
+      int blocks = 200 * scale;
       print(
           "checked chain of blocks, " + blocks,
           () ->
@@ -99,7 +100,10 @@ public final class CpuDevices {
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     LongSupplier allocated =
         () -> LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
-    work.run();
+    long warm = System.nanoTime() + WARM_UP_NANOS;
+    while (System.nanoTime() < warm) {
+      work.run();
+    }
     long before = allocated.getAsLong();
     double[] seconds = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {

@@ -9,6 +9,7 @@ import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Locale;
@@ -42,13 +43,13 @@ public final class CpuDevices {
                 result,
                 256));
     CudaStream checking = Device.checkingCpu().defaultStream();
-    for (int scale : new int[] {1, 10}) {
-      float[] x = new float[100_000 * scale];
+    for (int scale : new int[] {1, 10, 100}) {
+      float[] x = new float[50_000 * scale];
       float[] y = new float[x.length];
       print(
           "checked saxpy, " + x.length,
           () -> SaxpyLauncher.checked(Range.of(x.length).on(checking), 2, x, y));
-      int blocks = 200 * scale;
+      int blocks = 50 * scale;
       print(
           "checked chain of blocks, " + blocks,
           () ->
@@ -94,6 +95,12 @@ public final class CpuDevices {
     }
   }
 
+  private static long collectorMillis() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+        .sum();
+  }
+
   /** The bytes that are allocated bound those that are held. */
   private static void print(String title, Runnable work) {
     com.sun.management.ThreadMXBean threads =
@@ -106,17 +113,22 @@ public final class CpuDevices {
     }
     long before = allocated.getAsLong();
     double[] seconds = new double[RUNS];
+    double[] running = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
+      long paused = collectorMillis();
       long start = System.nanoTime();
       work.run();
       seconds[run] = (System.nanoTime() - start) / 1e9;
+      running[run] = seconds[run] - (collectorMillis() - paused) / 1e3;
     }
     Arrays.sort(seconds);
+    Arrays.sort(running);
     System.out.printf(
         Locale.ROOT,
-        "| %s | %.3f s | %.1f MB |%n",
+        "| %s | %.3f s | %.3f s without collections | %.1f MB |%n",
         title,
         seconds[RUNS / 2],
+        running[RUNS / 2],
         (allocated.getAsLong() - before) / 1e6 / RUNS);
   }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.locks.LockSupport;
  * more threads than there are cores.
  */
 final class Barrier {
+  private final Runnable whenAllArrive;
   private int parties;
   private Round round = new Round();
 
@@ -24,7 +25,13 @@ final class Barrier {
   }
 
   Barrier(int parties) {
+    this(parties, () -> {});
+  }
+
+  /** The last to arrive runs the action, before any goes on. */
+  Barrier(int parties, Runnable whenAllArrive) {
     this.parties = parties;
+    this.whenAllArrive = whenAllArrive;
   }
 
   /** Waits for all, and gives how many voted. */
@@ -42,7 +49,11 @@ final class Barrier {
       }
     }
     if (last) {
-      own.end();
+      try {
+        whenAllArrive.run();
+      } finally {
+        own.end();
+      }
     }
     while (!own.over) {
       LockSupport.park(this);

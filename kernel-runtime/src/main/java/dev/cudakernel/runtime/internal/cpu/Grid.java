@@ -93,7 +93,7 @@ final class Grid {
       }
     } finally {
       if (lanes.size() < clusterThreads) {
-        team.forceTermination();
+        team.abandon();
         if (barrier != null) {
           barrier.forceTermination();
         }
@@ -102,31 +102,37 @@ final class Grid {
     }
   }
 
-  private final class Team extends Phaser {
+  private final class Team {
+    private final Barrier betweenClusters = new Barrier(clusterThreads, this::advance);
+    private volatile boolean abandoned;
     private @Nullable BlockCluster cluster;
 
-    Team() {
-      super(clusterThreads);
+    private void advance() {
+      // If there is no memory for the next, the others must not run this one again.
+      cluster = null;
+      if (!abandoned) {
+        cluster = nextCluster();
+      }
     }
 
-    @Override
-    protected boolean onAdvance(int phase, int parties) {
-      cluster = nextCluster();
-      return cluster == null;
+    void abandon() {
+      abandoned = true;
+      betweenClusters.abandon();
     }
 
     void work(int rank) {
       GridThread thread = new GridThread(launch);
       thread.runAsCurrent(
           () -> {
-            // The last thread to arrive gets a phase even when that ends the team.
-            while (arriveAndAwaitAdvance() >= 0 && cluster != null) {
+            betweenClusters.await(false);
+            while (cluster != null) {
               Block block = cluster.blocks[rank / threads];
               thread.run(block, rank % threads);
               if (launch.hasFaulted()) {
                 block.abandon();
               }
               block.leave(rank % threads);
+              betweenClusters.await(false);
             }
           });
     }

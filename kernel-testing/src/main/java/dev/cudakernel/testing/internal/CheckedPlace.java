@@ -105,7 +105,7 @@ final class CheckedPlace implements GridPlace {
       return real.exchange(mask, value, object);
     }
     strand.returnedEarly = false;
-    boolean orders = Strand.isWarpSync(call());
+    boolean orders = requireNonNull(strand.frame).isWarpSync();
     Meeting meeting;
     synchronized (launch) {
       meeting = team.arriveInWarp(strand, call(), mask).meeting;

@@ -13,6 +13,12 @@ record Frame(int call, @Nullable Frame caller) {
     return site().inIntrinsic() && caller != null ? caller.outside() : this;
   }
 
+  /** Another intrinsic may be made of one. */
+  boolean isWarpSync() {
+    return site().callee().equals("Warp.sync")
+        || (site().inIntrinsic() && caller != null && caller.isWarpSync());
+  }
+
   @Override
   public String toString() {
     Frame frame = outside();

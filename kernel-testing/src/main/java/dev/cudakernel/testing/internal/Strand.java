@@ -74,10 +74,6 @@ final class Strand extends KernelThread {
     }
   }
 
-  static boolean isWarpSync(Frame call) {
-    return call.site().callee().equals("Warp.sync");
-  }
-
   void run(Body body) throws Throwable {
     KernelThread.makeCurrent(this);
     try {

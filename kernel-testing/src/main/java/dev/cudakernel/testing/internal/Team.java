@@ -90,7 +90,7 @@ final class Team {
     WarpState warp = startWaiting(strand, call);
     Round round = warp.roundsByMask.computeIfAbsent(mask, unused -> new Round(strand, call, mask));
     // CUDA lets lanes meet from different calls only if all are syncs.
-    if (!call.equals(round.call) && !(Strand.isWarpSync(call) && Strand.isWarpSync(round.call))) {
+    if (!call.equals(round.call) && !(call.isWarpSync() && round.call.isWarpSync())) {
       throw Reports.absentLane(round.first, round.call, mask, strand, "is at " + call);
     }
     round.arrived |= 1 << strand.rank;

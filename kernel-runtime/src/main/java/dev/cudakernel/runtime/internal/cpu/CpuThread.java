@@ -5,12 +5,16 @@ import dev.cudakernel.internal.KernelThread;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.spi.CpuCall;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /** A JVM thread while it works for a launch. */
 abstract class CpuThread extends KernelThread implements CpuCall {
   /** Often enough that a spinning virtual thread soon frees its carrier. */
   private static final int CHECKPOINTS_PER_YIELD = 16;
+
+  /** Virtual threads that only yield can keep the scheduler from those that they wait for. */
+  private static final int CHECKPOINTS_PER_NAP = 16 * CHECKPOINTS_PER_YIELD;
 
   final CpuLaunch launch;
   private int checkpoints;
@@ -29,6 +33,11 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   }
 
   abstract Failure describe(String kernel, Throwable cause);
+
+  /** Whether the launch has more JVM threads than there are cores to run them. */
+  boolean sharesItsCore() {
+    return false;
+  }
 
   final void callKernel() {
     try {
@@ -70,7 +79,9 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are never preempted.
   protected final void onCheckpoint() {
     exitIfFaulted();
-    if (++checkpoints % CHECKPOINTS_PER_YIELD == 0) {
+    if (++checkpoints % CHECKPOINTS_PER_NAP == 0 && sharesItsCore()) {
+      LockSupport.parkNanos(1);
+    } else if (checkpoints % CHECKPOINTS_PER_YIELD == 0) {
       Thread.yield();
     }
   }

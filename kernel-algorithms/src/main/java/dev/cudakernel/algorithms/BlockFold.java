@@ -40,8 +40,6 @@ public final class BlockFold {
       throw new IllegalArgumentException(
           "BlockFold needs whole warps, but the block has " + threads + " threads.");
     }
-    assert syncThreadsCount(true) == threads
-        : "All threads of a block must take part in a BlockFold.";
     int warp = rank() / Warp.SIZE;
     T through = WarpFold.inclusiveScan(value, operator);
     T before = Warp.shuffleUp(through, 1);
@@ -49,6 +47,9 @@ public final class BlockFold {
       scratch.set(warp, through);
     }
     syncThreads();
+    // Beside a barrier, so that it orders nothing more and cannot hide a race from a test.
+    assert syncThreadsCount(true) == threads
+        : "All threads of a block must take part in a BlockFold.";
     T total = scratch.get(0);
     T ofEarlierWarps = total;
     for (int other = 1; other < threads / Warp.SIZE; other++) {

@@ -77,6 +77,21 @@ class DescriptorTest {
         .hasSize(3);
   }
 
+  @Test
+  void faultsHaveTheirLinesInABuildWithoutDebugInformation() {
+    String source =
+        "class K { @CudaKernel static void run(int[] a) {\r\na[0] = 1;\n\n  a[a[1]] /= a[2];\r} }";
+    assertThat(faults(source, "-g:none")).isEqualTo(faults(source, "-g"));
+  }
+
+  private static String faults(String source, String debug) {
+    return Compilations.descriptor(
+            Compilations.compile(List.of("-Acudakernel.nvrtc=off", debug), source), "K.run")
+        .faults()
+        .methods()
+        .toString();
+  }
+
   private static List<FaultTable.Site> checksWithoutRanges(String body) {
     String source =
         "class K { @CudaKernel static void run(int i, int[] a, int[] b) { " + body + " } }";

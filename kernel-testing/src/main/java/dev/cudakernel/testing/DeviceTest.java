@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * Marks a JUnit test that takes a {@code Device}. It runs on the checking CPU device, on each GPU
  * and on the CPU device, or only on the device that {@code cudakernel.device} names. It fails if a
  * device slice or a pinned slice that its method made is still open after the {@code @AfterEach}
- * methods.
+ * methods, or if the default stream then has a fault that no call has thrown.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,9 +1,13 @@
 package dev.cudakernel.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.KernelFaultException;
+import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -44,6 +48,21 @@ class ExtensionTest {
     }
 
     @DeviceTest
+    void racesAndNeverLooks(Device device) {
+      try (Slice<int[]> out = device.allocate(int[].class, 64)) {
+        FaultyLauncher.sumOfAllCalls(Range.of(2).on(device.defaultStream()), out);
+      }
+    }
+
+    @DeviceTest
+    void expectsAFault(Device device) {
+      try (Slice<int[]> out = device.allocate(int[].class, 1)) {
+        FaultyLauncher.shiftedInPlace(Range.of(1).on(device.defaultStream()), out);
+        assertThatThrownBy(out::toArray).isInstanceOf(KernelFaultException.class);
+      }
+    }
+
+    @DeviceTest
     void races(Device device) throws Throwable {
       FindingsTest.launch(FaultyLauncher.class, "allWriteTheSame", 1, device);
     }
@@ -81,7 +100,7 @@ class ExtensionTest {
         .allSatisfy(
             failure ->
                 assertThat(failure)
-                    .hasMessageContainingAll("leaked", "float")
+                    .hasMessageContainingAll("leaked", "float", "ExtensionTest.java:")
                     .hasStackTraceContaining("Sample.leaks"));
   }
 
@@ -90,6 +109,21 @@ class ExtensionTest {
     Events events = run("hangs");
     assertThat(failures(events)).singleElement().asString().contains("never reaches");
     assertThat(events.skipped().count()).isEqualTo(Device.all().size());
+  }
+
+  @Test
+  void aFaultThatItMissedFailsItAndNoLaterTest() {
+    assertThat(failures(run("racesAndNeverLooks")))
+        .singleElement()
+        .asString()
+        .contains("Data race");
+    assertThatCode(Device.checkingCpu().defaultStream()::synchronize).doesNotThrowAnyException();
+  }
+
+  @Test
+  void aFaultThatItExpectedFailsNoTest() {
+    assertThat(failures(run("expectsAFault"))).isEmpty();
+    assertThatCode(Device.checkingCpu().defaultStream()::synchronize).doesNotThrowAnyException();
   }
 
   @Test

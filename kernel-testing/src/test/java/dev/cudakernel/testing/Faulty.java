@@ -259,6 +259,56 @@ final class Faulty {
   }
 
   @CudaKernel(blockDim = 64)
+  static void barrierInBranch(int[] out) {
+    int t = threadIdx.x();
+    if (t < 32) {
+      syncThreads(); // A
+    }
+    out[t] = t;
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void lambdaInEachBranch(int[] out) {
+    Runnable meet = Gpu::syncThreads;
+    if (threadIdx.x() < 32) {
+      meet.run(); // A
+    } else {
+      meet.run(); // B
+    }
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void shuffleAfterHelperReturns(int[] out) {
+    int t = threadIdx.x();
+    markOnce(out, t);
+    if (t % 32 < 16) {
+      out[t] = Warp.shuffleDown(t, 1); // A
+    }
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void raceInHelpers(int[] out) {
+    int t = threadIdx.x();
+    if (t == 0) {
+      markOnce(out, 0); // A
+    } else if (t == 1) {
+      markOnce(out, 0); // B
+    }
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void spinsOnPlainRead(int[] out) {
+    int t = threadIdx.x();
+    syncThreads();
+    if (t == 32) {
+      out[0] = 1; // A
+    }
+    while (t != 32 && out[0] == 0) { // B
+      // That thread sets it.
+    }
+  }
+
+  @CudaKernel(blockDim = 64)
   static void shuffleInBranch(int[] out) {
     int t = threadIdx.x();
     if (t % 32 < 16) {
@@ -361,6 +411,13 @@ final class Faulty {
   @CudaKernel
   static void scatterCollides(@Index int i, int[] out) {
     out[i * 2 % 62] = i; // A B
+  }
+
+  private static void markOnce(int[] out, int t) {
+    if (t != 0) {
+      return;
+    }
+    out[255] = 1;
   }
 
   private static void meet() {

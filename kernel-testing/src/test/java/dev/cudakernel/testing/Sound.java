@@ -93,6 +93,41 @@ final class Sound {
   }
 
   @CudaKernel(blockDim = 64)
+  static void lastBlockWithFencesOfAll(int[] out) {
+    boolean[] last = Shared.booleans(1);
+    int t = threadIdx.x();
+    out[64 + blockIdx.x() * 64 + t] = t;
+    Gpu.threadFence();
+    syncThreads();
+    if (t == 0) {
+      last[0] = Atomic.add(out, 0, 1) == 1;
+    }
+    syncThreads();
+    if (last[0]) {
+      Gpu.threadFence();
+      out[192 + t] = out[64 + t] + out[128 + t];
+    }
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void returnsInItsLastCall(int[] out) {
+    if (out.length > 0) {
+      sumOfFirst(out, 40);
+    } else {
+      sumOfFirst(out, 50);
+    }
+  }
+
+  private static void sumOfFirst(int[] out, int threads) {
+    int t = threadIdx.x();
+    if (t >= threads) {
+      return;
+    }
+    syncThreads();
+    out[t] = Warp.reduceAdd(t);
+  }
+
+  @CudaKernel(blockDim = 64)
   static void withRelease(int[] out) {
     int t = threadIdx.x();
     if (t == 0 && blockIdx.x() == 0) {

@@ -16,10 +16,15 @@ import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.model.TypeNames;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
@@ -33,6 +38,9 @@ public final class Javac {
   final TypeNames names;
   final JavaTypes types;
   private final Map<Location, TreePath> anchors = new HashMap<>();
+
+  /** Under -g:none javac keeps no map of lines. */
+  private final Map<CompilationUnitTree, int[]> lineStarts = new HashMap<>();
 
   public Javac(Trees trees, ProcessingEnvironment environment) {
     this.trees = trees;
@@ -59,12 +67,33 @@ public final class Javac {
     file = file.substring(file.lastIndexOf('/') + 1).replaceFirst("\\)$", "");
     ExpressionTree packageName = unit.getPackageName();
     String folder = packageName == null ? "" : packageName.toString().replace('.', '/') + "/";
-    Location at =
-        new Location(
-            folder + file, (int) unit.getLineMap().getLineNumber(position), (int) position);
+    Location at = new Location(folder + file, line(unit, position), (int) position);
     // The innermost tree at a position is asked for last, and a refusal asks for its own.
     anchors.put(at, path);
     return at;
+  }
+
+  private int line(CompilationUnitTree unit, long position) {
+    if (unit.getLineMap() != null) {
+      return (int) unit.getLineMap().getLineNumber(position);
+    }
+    int found =
+        Arrays.binarySearch(
+            lineStarts.computeIfAbsent(unit, Javac::findLineStarts), (int) position);
+    return found >= 0 ? found + 2 : -found;
+  }
+
+  /** Of all lines but the first. */
+  private static int[] findLineStarts(CompilationUnitTree unit) {
+    try {
+      return Pattern.compile("\\r\\n?|\\n")
+          .matcher(unit.getSourceFile().getCharContent(true))
+          .results()
+          .mapToInt(MatchResult::end)
+          .toArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   Location locateEnd(TreePath path) {

@@ -1,12 +1,15 @@
 package dev.cudakernel.testing.internal;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a thread did to an element, and when.
  *
  * @param time the thread's own, which each release and each warp sync advances
  * @param phase how many barriers it had passed
+ * @param frame the call that led to the site's method
  */
-record Access(Strand strand, int time, int phase, Kind kind, Site site) {
+record Access(Strand strand, int time, int phase, Kind kind, Site site, @Nullable Frame frame) {
   /** How an element is used. */
   enum Kind {
     READ("read"),
@@ -35,6 +38,6 @@ record Access(Strand strand, int time, int phase, Kind kind, Site site) {
 
   @Override
   public String toString() {
-    return kind.verb + " by " + strand + " at " + site;
+    return kind.verb + " by " + strand + " at " + site + Frame.from(frame);
   }
 }

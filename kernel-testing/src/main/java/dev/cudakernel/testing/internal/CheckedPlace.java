@@ -47,10 +47,11 @@ final class CheckedPlace implements GridPlace {
 
   /** Every barrier is one of the block too. */
   private void meet(@Nullable Meeting wider, Runnable wait) {
-    strand.returnedEarly = false;
     synchronized (launch) {
       team.arriveAtBarrier(strand, call());
       ofBlock.add(strand.known);
+      ofBlock.fenced = ofBlock.fenced.union(strand.fenced);
+      ofBlock.met = ofBlock.met.union(strand.met);
       if (wider != null) {
         team.published = true;
         wider.add(strand.known.with(team.key, strand.phase + 1));
@@ -59,6 +60,8 @@ final class CheckedPlace implements GridPlace {
     wait.run();
     synchronized (launch) {
       strand.known = wider == null ? ofBlock.known : wider.known;
+      strand.fenced = ofBlock.fenced;
+      strand.met = ofBlock.met;
       strand.phase++;
       ofBlock = ofBlock.next();
       ofCluster = wider != null && wider == ofCluster ? wider.next() : ofCluster;
@@ -104,7 +107,6 @@ final class CheckedPlace implements GridPlace {
     if ((mask >>> lane() & 1) == 0) {
       return real.exchange(mask, value, object);
     }
-    strand.returnedEarly = false;
     boolean orders = requireNonNull(strand.frame).isWarpSync();
     Meeting meeting;
     synchronized (launch) {

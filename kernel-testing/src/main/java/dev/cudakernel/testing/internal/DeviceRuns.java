@@ -68,7 +68,7 @@ public final class DeviceRuns implements TestTemplateInvocationContextProvider {
 
     @Override
     public List<Extension> getAdditionalExtensions() {
-      return List.of(this, new Leaks());
+      return List.of(this, new Leaks(), new LeftoverFaults(device));
     }
 
     @Override

@@ -19,11 +19,14 @@ record Frame(int call, @Nullable Frame caller) {
         || (site().inIntrinsic() && caller != null && caller.isWarpSync());
   }
 
+  /** The calls out to the kernel. The outermost is the launcher's, and is left out. */
+  static String from(@Nullable Frame frame) {
+    return frame == null || frame.caller == null ? "" : " from " + frame;
+  }
+
   @Override
   public String toString() {
     Frame frame = outside();
-    // The outermost call is the launcher's.
-    return frame.site()
-        + (frame.caller == null || frame.caller.caller == null ? "" : " from " + frame.caller);
+    return frame.site() + from(frame.caller);
   }
 }

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 final class Meeting {
   Known known = Known.NOTHING;
 
+  /** A fence and its atomic operation may be on either side of a barrier, in different threads. */
+  Known fenced = Known.NOTHING;
+
+  Known met = Known.NOTHING;
+
   private @Nullable Meeting next;
 
   void add(Known more) {

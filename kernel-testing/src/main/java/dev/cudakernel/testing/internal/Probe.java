@@ -4,7 +4,7 @@ import dev.cudakernel.internal.KernelThread;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the twins call. Each method ends with an int that {@link Rewriter} supplies. Outside a
+ * What the twins call. Each method ends with a value that {@link Rewriter} supplies. Outside a
  * checked launch they do nothing.
  */
 public final class Probe {
@@ -73,10 +73,12 @@ public final class Probe {
     }
   }
 
-  public static void exit(int unused) {
+  public static void exit(boolean callerReturns) {
     Strand strand = strand();
     if (strand != null && strand.frame != null) {
       strand.frame = strand.frame.caller();
+      // A helper's return is the thread's only if nothing follows it.
+      strand.returnedEarly &= callerReturns || strand.frame == null;
     }
   }
 

@@ -53,13 +53,13 @@ final class Reports {
               : "Write the results to another array, or use Atomic or a second launch");
     }
     if (earlier.strand().team != team) {
-      return "Blocks run in any order. Use Atomic for both, a second launch, or Atomic.setRelease"
-          + " and getAcquire on a flag";
+      return "Blocks run in any order. Use Atomic for both, a second launch, Atomic.setRelease and"
+          + " getAcquire on a flag, or threadFence() both before a counter is raised and"
+          + " after it is read";
     }
     boolean sameWarp = earlier.strand().rank / Warp.SIZE == later.strand().rank / Warp.SIZE;
-    return "Put "
-        + (sameWarp ? "Warp.sync() or " : "")
-        + "syncThreads() between them"
+    return "Put syncThreads() between them"
+        + (sameWarp ? " (Warp.sync() will do if only one warp uses each element)" : "")
         + (bothWrite ? ", let one thread write, or use Atomic" : "");
   }
 
@@ -86,6 +86,18 @@ final class Reports {
             + " at "
             + ofSecond
             + ". Move the barrier out of the branch, so that all reach the same one");
+  }
+
+  static Finding skippedBarrier(Strand waiting, Frame call, Strand absent) {
+    return new Stall(
+        "A thread never reaches a barrier: "
+            + waiting
+            + " is at "
+            + call
+            + ", but "
+            + absent
+            + " has gone past it to the kernel's end. Move the barrier out of the branch or loop,"
+            + " or let the other threads return before it");
   }
 
   static Finding absentLane(Strand waiting, Frame call, int mask, Strand absent, String instead) {

@@ -1,5 +1,6 @@
 package dev.cudakernel.testing.internal;
 
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -105,7 +107,7 @@ final class Rewriter {
                   Opcodes.DUP_X2)
               : probe(
                   "fill", "(Ljava/lang/Object;I)V", site("", ""), Opcodes.SWAP, Opcodes.DUP_X1));
-    } else if (hasTwin.test(call.owner.replace('/', '.')) && !call.name.equals("<init>")) {
+    } else if (mayReachTwin(call)) {
       String callee = isIntrinsic(call.owner) ? name.substring(name.lastIndexOf('/') + 1) : "";
       code.insertBefore(
           call,
@@ -113,8 +115,29 @@ final class Rewriter {
               "enter",
               "(I)V",
               site(callee, callee.startsWith("Shared.") ? variableAfter(call, method) : "")));
-      code.insert(call, probe("exit", "(I)V", 0));
+      code.insert(call, probe("exit", "(Z)V", isFollowedByReturn(call) ? 1 : 0));
     }
+  }
+
+  /** A lambda may stand behind one of the JDK's interfaces. */
+  private boolean mayReachTwin(MethodInsnNode call) {
+    return !call.name.equals("<init>")
+        && (hasTwin.test(call.owner.replace('/', '.'))
+            || (call.itf && call.owner.startsWith("java/")));
+  }
+
+  private static boolean isFollowedByReturn(AbstractInsnNode call) {
+    AbstractInsnNode next = call.getNext();
+    while (next.getOpcode() < 0
+        || (next.getOpcode() == Opcodes.GOTO && leadsForward((JumpInsnNode) next))) {
+      next = next instanceof JumpInsnNode jump ? jump.label : next.getNext();
+    }
+    return next.getOpcode() == Opcodes.RETURN;
+  }
+
+  private static boolean leadsForward(JumpInsnNode jump) {
+    return Stream.iterate(jump, Objects::nonNull, AbstractInsnNode::getNext)
+        .anyMatch(jump.label::equals);
   }
 
   private static String variableAfter(AbstractInsnNode call, MethodNode method) {
@@ -152,7 +175,12 @@ final class Rewriter {
 
   private int site(String callee, String variable) {
     return Site.register(
-        new Site(String.valueOf(type.sourceFile), line, callee, isIntrinsic(type.name), variable));
+        new Site(
+            Objects.requireNonNullElse(type.sourceFile, type.name),
+            line,
+            callee,
+            isIntrinsic(type.name),
+            variable));
   }
 
   @SuppressWarnings("EnumOrdinal") // Probe turns it back, in the same run.

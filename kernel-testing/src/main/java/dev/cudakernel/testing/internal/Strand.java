@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread of a grid or one call of an index kernel, with what is ordered before it. */
 final class Strand extends KernelThread {
+  /** A loop that waits on a plain read must let the writer run, so that their race is found. */
+  private static final int ACCESSES_PER_CHECKPOINT = 64;
+
   /** Null in an index kernel. */
   final @Nullable Team team;
 
@@ -20,21 +23,22 @@ final class Strand extends KernelThread {
   Known known = Known.NOTHING;
   int phase;
 
-  /** Whether it has left a method early since it last met other threads. */
+  /** Whether a return statement is taking it out of the kernel. */
   boolean returnedEarly;
 
   private final KernelThread host;
   private final long key;
   private final int[] index;
   private int time = 1;
+  private int accesses;
   private volatile boolean over;
   private @Nullable CheckedPlace place;
 
   /** What its atomic writes publish, as of its last fence. */
-  private Known fenced = Known.NOTHING;
+  Known fenced = Known.NOTHING;
 
   /** What its atomic reads have met, which its next fence makes known. */
-  private Known met = Known.NOTHING;
+  Known met = Known.NOTHING;
 
   interface Body {
     void run() throws Throwable;
@@ -132,16 +136,17 @@ final class Strand extends KernelThread {
 
   void access(Object array, int at, Access.Kind kind, boolean reads, Site site) {
     launch.unwritten.step();
+    if (++accesses % ACCESSES_PER_CHECKPOINT == 0) {
+      KernelThread.checkpoint(host);
+    }
     Shadow shadow = launch.shadows.get(array);
     if (shadow != null) {
+      Frame intrinsic = site.inIntrinsic() && frame != null ? frame.outside() : null;
       shadow.add(
           at,
-          new Access(
-              this,
-              time,
-              phase,
-              kind,
-              site.inIntrinsic() && frame != null ? frame.outside().site() : site),
+          intrinsic == null
+              ? new Access(this, time, phase, kind, site, frame)
+              : new Access(this, time, phase, kind, intrinsic.site(), intrinsic.caller()),
           reads);
     }
   }

@@ -33,6 +33,9 @@ final class Team {
   private int atBarrier;
   private @Nullable Strand firstAtBarrier;
 
+  /** One that came to the kernel's end, and not to a return that excuses it. */
+  private @Nullable Strand ended;
+
   /** Each int has a bit for each lane. */
   private static final class WarpState {
     final Map<Integer, Round> roundsByMask = new HashMap<>();
@@ -103,6 +106,7 @@ final class Team {
     WarpState warp = warps[strand.rank / Warp.SIZE];
     warp.living &= ~(1 << strand.rank);
     warp.ended |= excused ? 0 : 1 << strand.rank;
+    ended = excused ? ended : strand;
     living--;
     settle(warp, strand);
     over = living == 0;
@@ -136,6 +140,10 @@ final class Team {
           base,
           missing,
           "waits at " + places[base + Integer.numberOfTrailingZeros(missing)]);
+    }
+    if (firstAtBarrier != null && ended != null) {
+      throw Reports.skippedBarrier(
+          firstAtBarrier, requireNonNull(places[firstAtBarrier.rank]), ended);
     }
     if (atBarrier == living) {
       atBarrier = 0;

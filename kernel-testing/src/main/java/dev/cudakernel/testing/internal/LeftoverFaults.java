@@ -1,0 +1,25 @@
+package dev.cudakernel.testing.internal;
+
+import dev.cudakernel.runtime.CudaStream;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.internal.order.WorkQueue;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/**
+ * Keeps the default stream's faults from reaching the next test. One that no call has thrown fails
+ * the test that caused it.
+ */
+record LeftoverFaults(Device device) implements AfterEachCallback {
+  @Override
+  public void afterEach(ExtensionContext context) throws NoSuchMethodException {
+    // The public API cannot tell a fault that the test expected from one that it missed.
+    WorkQueue queue =
+        (WorkQueue)
+            ReflectionSupport.invokeMethod(
+                CudaStream.class.getDeclaredMethod("queue"), device.defaultStream());
+    queue.drain();
+    queue.throwUnseenFailure();
+  }
+}

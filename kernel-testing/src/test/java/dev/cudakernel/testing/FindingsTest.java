@@ -136,6 +136,10 @@ class FindingsTest {
                 + " .*syncThreads\\(\\) between them.*");
     assertThatThrownBy(() -> launch(FaultyLauncher.class, "sumOfAllCalls", 0, Device.checkingCpu()))
         .hasMessageContainingAll("out[0]", "by index", "Atomic");
+    assertThatThrownBy(
+            () -> launch(FaultyLauncher.class, "readWhileCounting", 1, Device.checkingCpu()))
+        .hasMessageContaining("written atomically")
+        .hasMessageNotContaining(" from ");
   }
 
   @CudaKernel

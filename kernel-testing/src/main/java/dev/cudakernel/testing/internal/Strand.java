@@ -141,7 +141,8 @@ final class Strand extends KernelThread {
     }
     Shadow shadow = launch.shadows.get(array);
     if (shadow != null) {
-      Frame intrinsic = site.inIntrinsic() && frame != null ? frame.outside() : null;
+      boolean byIntrinsic = site.inIntrinsic() || kind.isAtomic();
+      Frame intrinsic = byIntrinsic && frame != null ? frame.outside() : null;
       shadow.add(
           at,
           intrinsic == null

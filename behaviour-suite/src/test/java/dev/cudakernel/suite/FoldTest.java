@@ -28,6 +28,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FoldTest extends OnAlgorithms {
@@ -233,6 +234,25 @@ class FoldTest extends OnAlgorithms {
       assertThat(floats[t]).isEqualTo(t * (t + 1) / 2f);
       assertThat(longs[t]).isEqualTo(0xFFFFFFFFL << (t / 32 * 32));
     }
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void withoutAll(int[] out, int threads) {
+    int[] scratch = Shared.ints(2);
+    int t = threadIdx.x();
+    if (t >= threads) {
+      return;
+    }
+    out[t] = BlockFold.reduceInt(t, scratch, Integer::sum);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"32, All threads of a block", "40, All 32 lanes of a warp"})
+  void aFoldThatSomeThreadsMissFailsAnAssertion(int threads, String message) {
+    assertThatThrownBy(
+            () -> FoldTestLauncher.withoutAll(LaunchConfig.of(1, 64), new int[64], threads))
+        .hasCauseInstanceOf(AssertionError.class)
+        .hasMessageContaining(message);
   }
 
   @Test

@@ -36,7 +36,7 @@ public final class Wgmma {
   public static void begin(float[] sums) {
     GridPlace place = GridPlace.current();
     Demands.that(
-        (rank(place) | 127) < place.blockDim(0) * place.blockDim(1) * place.blockDim(2)
+        (place.rank() | 127) < place.blockThreads()
             && place.exchange(Warp.ALL, 0).present() == Warp.ALL,
         Demands.WHOLE_GROUP);
   }
@@ -115,7 +115,7 @@ public final class Wgmma {
             && boxB >= 0
             && boxB <= b.length - 2 * BOX * sums.length,
         Demands.OPERANDS);
-    int t = rank(place) % 128;
+    int t = place.rank() % 128;
     for (int i = 0; i < sums.length; i++) {
       int row = t / 32 * 16 + t % 32 / 4 + i % 4 / 2 * 8;
       int column = i / 4 * 8 + t % 4 * 2 + i % 2;
@@ -127,11 +127,6 @@ public final class Wgmma {
       }
       sums[i] = (float) sum;
     }
-  }
-
-  private static int rank(GridPlace place) {
-    return place.threadIdx(0)
-        + place.blockDim(0) * (place.threadIdx(1) + place.blockDim(1) * place.threadIdx(2));
   }
 
   private static int swizzled(int row, int column) {

@@ -17,6 +17,15 @@ public interface GridPlace {
 
   int gridDim(int axis);
 
+  /** This thread's number in its block, with x varying fastest. */
+  default int rank() {
+    return threadIdx(0) + blockDim(0) * (threadIdx(1) + blockDim(1) * threadIdx(2));
+  }
+
+  default int blockThreads() {
+    return blockDim(0) * blockDim(1) * blockDim(2);
+  }
+
   int lane();
 
   int dynamicSharedBytes();

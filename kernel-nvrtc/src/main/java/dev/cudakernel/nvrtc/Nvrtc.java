@@ -144,17 +144,10 @@ public final class Nvrtc {
 
   /**
    * Compiles CUDA C to machine code, and gives what ptxas says of each function's registers, spills
-   * and memory.
+   * and memory. The architecture is a number with any suffix, such as {@code 90a}.
    *
    * @throws NvrtcException with NVRTC's log, if it rejects the source or an option
    */
-  public String resourceUsage(
-      String fileName, String source, int architecture, List<String> options)
-      throws NvrtcException {
-    return resourceUsage(fileName, source, Integer.toString(architecture), options);
-  }
-
-  /** Likewise, for an architecture that may have a suffix, such as {@code 90a}. */
   public String resourceUsage(
       String fileName, String source, String architecture, List<String> options)
       throws NvrtcException {

@@ -30,7 +30,7 @@ public record TensorSlice<A>(
         columns > 0 && !slice.isEmpty() && slice.length() % columns == 0,
         slice + " is not one or more rows of " + columns + " columns. Take a view that is.");
     require(
-        fits(slice, columns),
+        slice.isAligned(PIECE_BYTES) && columns * size % PIECE_BYTES == 0,
         "The rows of "
             + slice
             + ", with "
@@ -54,14 +54,6 @@ public record TensorSlice<A>(
             + " columns. Use "
             + SWIZZLED_BYTES / size
             + ".");
-  }
-
-  /**
-   * Whether every row of such a matrix starts at a multiple of 16 bytes, as a kernel will see it.
-   */
-  public static boolean fits(Slice<?> slice, int columns) {
-    return slice.isAligned(PIECE_BYTES)
-        && (long) columns * slice.view.type().size() % PIECE_BYTES == 0;
   }
 
   private static void require(boolean met, String message) {

@@ -1,11 +1,10 @@
 package dev.cudakernel.testing.internal;
 
-import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.internal.launch.Bridge;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
  * Keeps the default stream's faults from reaching the next test. One that no call has thrown fails
@@ -13,12 +12,9 @@ import org.junit.platform.commons.support.ReflectionSupport;
  */
 record LeftoverFaults(Device device) implements AfterEachCallback {
   @Override
-  public void afterEach(ExtensionContext context) throws NoSuchMethodException {
+  public void afterEach(ExtensionContext context) {
     // The public API cannot tell a fault that the test expected from one that it missed.
-    WorkQueue queue =
-        (WorkQueue)
-            ReflectionSupport.invokeMethod(
-                CudaStream.class.getDeclaredMethod("queue"), device.defaultStream());
+    WorkQueue queue = Bridge.get().queue(device.defaultStream());
     queue.drain();
     queue.throwUnseenFailure();
   }

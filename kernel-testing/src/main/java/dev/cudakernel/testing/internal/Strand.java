@@ -61,17 +61,13 @@ final class Strand extends KernelThread {
   static Strand ofThread(CheckedLaunch launch, KernelThread host) {
     GridPlace real = host.grid();
     int[] index = {real.threadIdx(0), real.threadIdx(1), real.threadIdx(2)};
-    int rank = index[0] + real.blockDim(0) * (index[1] + real.blockDim(1) * index[2]);
+
     synchronized (launch) {
       Team team =
           launch.teams.computeIfAbsent(
               List.of(real.blockIdx(0), real.blockIdx(1), real.blockIdx(2)),
-              block ->
-                  new Team(
-                      launch.keys.incrementAndGet(),
-                      block,
-                      real.blockDim(0) * real.blockDim(1) * real.blockDim(2)));
-      Strand strand = new Strand(launch, host, team, rank, index);
+              block -> new Team(launch.keys.incrementAndGet(), block, real.blockThreads()));
+      Strand strand = new Strand(launch, host, team, real.rank(), index);
       team.join(strand);
       strand.place = new CheckedPlace(strand, team, real);
       return strand;

@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.cpu;
 
 import dev.cudakernel.Gpu;
 import dev.cudakernel.internal.KernelThread;
+import dev.cudakernel.runtime.internal.VirtualThreads;
 import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.spi.CpuCall;
 import java.util.Arrays;
@@ -33,11 +34,6 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   }
 
   abstract Failure describe(String kernel, Throwable cause);
-
-  /** Whether the launch has more JVM threads than there are cores to run them. */
-  boolean sharesItsCore() {
-    return false;
-  }
 
   final void callKernel() {
     try {
@@ -79,7 +75,7 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are never preempted.
   protected final void onCheckpoint() {
     exitIfFaulted();
-    if (++checkpoints % CHECKPOINTS_PER_NAP == 0 && sharesItsCore()) {
+    if (++checkpoints % CHECKPOINTS_PER_NAP == 0 && VirtualThreads.isCurrent()) {
       LockSupport.parkNanos(1);
     } else if (checkpoints % CHECKPOINTS_PER_YIELD == 0) {
       Thread.yield();

@@ -67,7 +67,7 @@ final class Grid {
 
   /** Threads that never wait for each other can simply run one after the other. */
   private void runInTurn() {
-    GridThread thread = new GridThread(launch, false);
+    GridThread thread = new GridThread(launch);
     thread.runAsCurrent(
         () -> {
           for (BlockCluster cluster = nextCluster(); cluster != null; cluster = nextCluster()) {
@@ -121,7 +121,7 @@ final class Grid {
     }
 
     void work(int rank) {
-      GridThread thread = new GridThread(launch, true);
+      GridThread thread = new GridThread(launch);
       thread.runAsCurrent(
           () -> {
             betweenClusters.await(false);

@@ -17,21 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** A JVM thread that stands for one thread of a grid at a time. */
 final class GridThread extends CpuThread implements GridPlace {
   private final int[] index = new int[3];
-  private final boolean inTeam;
+
   private @Nullable Block block;
   private int rank;
   private int sharedArrays;
   private long dynamicBytesUsed;
   private final Map<Object, Long> dynamicOffsets = new HashMap<>();
 
-  GridThread(CpuLaunch launch, boolean inTeam) {
+  GridThread(CpuLaunch launch) {
     super(launch);
-    this.inTeam = inTeam;
-  }
-
-  @Override
-  boolean sharesItsCore() {
-    return inTeam;
   }
 
   void run(Block block, int rank) {

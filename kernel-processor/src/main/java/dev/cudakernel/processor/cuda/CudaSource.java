@@ -72,9 +72,8 @@ public record CudaSource(String text, List<Entry> entries, List<String> options,
             + String.join(" ", options)
             + "\n\n";
     String body = out.toString().stripTrailing() + "\n";
-    String prelude = Prelude.usedBy(body);
-    return new CudaSource(
-        header + prelude + body, entries, options, Prelude.architectureOf(prelude));
+    Prelude prelude = new Prelude(body);
+    return new CudaSource(header + prelude.text() + body, entries, options, prelude.architecture());
   }
 
   /** Whether no launch can pass a written array twice, so that one entry is enough. */

@@ -10,47 +10,55 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The parts of prelude.cu, which is namespace java. */
+/** What some code uses of prelude.cu and tensors.cu, which are namespace java. */
 final class Prelude {
   private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
 
-  /** A part that is only faster on a later GPU spells its test in another way. */
-  private static final Pattern ARCHITECTURE_TEST = Pattern.compile("__CUDA_ARCH__ >= (\\d+)0");
+  private static final String ARCHITECTURE = "sm_";
 
   private static final Map<String, Part> PARTS = read();
 
   private record Part(List<String> needs, String text) {}
 
-  private Prelude() {}
+  private final Set<String> used = new HashSet<>();
 
-  /** The namespace with just what {@code code} uses, or nothing if it uses none of it. */
-  static String usedBy(String code) {
-    Set<String> used = new HashSet<>();
-    USE.matcher(code).results().forEach(use -> include(use.group(1), used));
+  /** The parts that {@code code} names, and those that they need. */
+  Prelude(String code) {
+    USE.matcher(code).results().forEach(use -> include(use.group(1)));
+  }
+
+  boolean has(String part) {
+    return used.contains(part);
+  }
+
+  /** The namespace, or nothing if it would be empty. */
+  String text() {
+
     if (used.isEmpty()) {
       return "";
     }
     return PARTS.entrySet().stream()
-        .filter(part -> used.contains(part.getKey()))
+        .filter(part -> has(part.getKey()))
         .map(part -> part.getValue().text)
         .filter(text -> !text.isEmpty())
         .collect(joining("\n\n", "namespace java {\n\n", "\n\n}  // namespace java\n\n"));
   }
 
   /** The oldest architecture for which none of these parts falls back to a stand-in, or 0. */
-  static int architectureOf(String parts) {
-    return ARCHITECTURE_TEST
-        .matcher(parts)
-        .results()
-        .mapToInt(test -> Integer.parseInt(test.group(1)))
+  int architecture() {
+    return PARTS.entrySet().stream()
+        .filter(part -> has(part.getKey()))
+        .flatMap(part -> part.getValue().needs.stream())
+        .filter(need -> need.startsWith(ARCHITECTURE))
+        .mapToInt(need -> Integer.parseInt(need.substring(ARCHITECTURE.length())))
         .max()
         .orElse(0);
   }
 
-  private static void include(String name, Set<String> used) {
+  private void include(String name) {
     Part part = PARTS.get(name);
     if (part != null && used.add(name)) {
-      part.needs.forEach(need -> include(need, used));
+      part.needs.forEach(this::include);
     }
   }
 

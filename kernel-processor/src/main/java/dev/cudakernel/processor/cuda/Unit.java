@@ -123,7 +123,7 @@ final class Unit {
 
   /** Whether a check counts warps in shared memory, which an entry must then clear. */
   boolean checksWarpGroups() {
-    return natives.stream().anyMatch(code -> code.template().contains("java::is_whole_group"));
+    return natives.stream().anyMatch(code -> new Prelude(code.template()).has("is_whole_group"));
   }
 
   String typeOf(Type type) {

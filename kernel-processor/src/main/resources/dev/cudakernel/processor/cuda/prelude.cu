@@ -1,5 +1,6 @@
 // Java's semantics in CUDA C. A kernel's source gets only the parts that it uses.
-// "//: name needs..." starts a part, which may need only parts above it.
+// "//: name needs..." starts a part, which may need only parts above it. A need such as sm_90 says
+// that the part means something else in PTX for an older architecture.
 
 //: Array
 template <class T> struct Array {
@@ -128,14 +129,14 @@ __device__ inline double from_bits(long long a) { return __longlong_as_double(a)
 //: min bits from_bits
 // Unlike fmin, a NaN wins, and -0.0 is less than 0.0.
 template <class T> __device__ T min(T a, T b) { return a == b ? from_bits(bits(a) | bits(b)) : a < b || isnan(a) ? a : b; }
-#if __CUDA_ARCH__ / 100 >= 8
+#if __CUDA_ARCH__ >= 800
 __device__ inline float min(float a, float b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
 #endif
 
 //: max bits from_bits
 // Unlike fmax, a NaN wins, and 0.0 is greater than -0.0.
 template <class T> __device__ T max(T a, T b) { return a == b ? from_bits(bits(a) & bits(b)) : a > b || isnan(a) ? a : b; }
-#if __CUDA_ARCH__ / 100 >= 8
+#if __CUDA_ARCH__ >= 800
 __device__ inline float max(float a, float b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
 #endif
 
@@ -340,7 +341,7 @@ __device__ inline void sync_grid(Fault fault) {
   if (__syncthreads_or(faulted)) leave();
 }
 
-//: cluster_rank
+//: cluster_rank sm_90
 // Before Hopper, each block is a cluster of its own.
 __device__ inline int cluster_rank() {
   int rank = 0;
@@ -350,7 +351,7 @@ __device__ inline int cluster_rank() {
   return rank;
 }
 
-//: cluster_size
+//: cluster_size sm_90
 __device__ inline int cluster_size() {
   int size = 1;
 #if __CUDA_ARCH__ >= 900
@@ -359,7 +360,7 @@ __device__ inline int cluster_size() {
   return size;
 }
 
-//: sync_cluster
+//: sync_cluster sm_90
 __device__ inline void sync_cluster() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
@@ -368,14 +369,14 @@ __device__ inline void sync_cluster() {
 #endif
 }
 
-//: trigger_dependents
+//: trigger_dependents sm_90
 __device__ inline void trigger_dependents() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 
-//: await_prerequisites
+//: await_prerequisites sm_90
 __device__ inline void await_prerequisites() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -1,5 +1,7 @@
 package dev.cudakernel.benchmarks;
 
+import static dev.cudakernel.benchmarks.Benchmarks.isWanted;
+
 import dev.cudakernel.Atomic;
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.CudaKernel;
@@ -20,7 +22,6 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Times kernel-algorithms beside CUB and cuBLAS, after comparing their results. */
@@ -235,10 +236,6 @@ public final class Algorithms {
       stream.synchronize();
     }
     return Kernels.millis(versions);
-  }
-
-  private static boolean isWanted(String title) {
-    return Pattern.compile(System.getProperty("workload", "")).matcher(title).find();
   }
 
   private void requireNone(String title, Consumer<Slice<int[]>> counter) {

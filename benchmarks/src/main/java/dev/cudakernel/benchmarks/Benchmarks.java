@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -28,7 +29,8 @@ public final class Benchmarks {
 
   /**
    * Runs on the default device, which must be a GPU. The arguments choose among kernels, host and
-   * start. The system property {@code workload} keeps only the kernels whose title holds that text.
+   * start. The system property {@code workload} keeps only the kernels whose title holds that
+   * pattern.
    */
   public static void main(String[] args)
       throws IOException, InterruptedException, NvrtcException, RunnerException {
@@ -54,7 +56,7 @@ public final class Benchmarks {
           twins.compiler(),
           ceilings,
           Kernels.workloads(device.properties().multiprocessors()).stream()
-              .filter(workload -> workload.title().contains(System.getProperty("workload", "")))
+              .filter(workload -> isWanted(workload.title()))
               .map(workload -> kernels.measure(workload, ceilings))
               .toList());
     }
@@ -68,6 +70,11 @@ public final class Benchmarks {
     System.out.print(results.tables());
     Files.writeString(Path.of("benchmarks.json"), results.json());
     Files.writeString(Path.of("benchmarks.svg"), Chart.of(results.rows()));
+  }
+
+  /** Whether the pattern in the property "workload" is found in the title. */
+  static boolean isWanted(String title) {
+    return Pattern.compile(System.getProperty("workload", "")).matcher(title).find();
   }
 
   private static void measureHost(Results results) throws RunnerException {

@@ -69,7 +69,7 @@ class ExtensionTest {
   }
 
   private static Events run(String method) {
-    assumeTrue(System.getProperty("cudakernel.device") == null, "needs every device");
+    assumeTrue(System.getProperty("cudakernel.device", "").isBlank(), "needs every device");
     return EngineTestKit.engine("junit-jupiter")
         .selectors(DiscoverySelectors.selectMethod(Sample.class, method, Device.class))
         .execute()

@@ -25,8 +25,9 @@ public @interface Intrinsic {
    * A CUDA C expression or, if it holds a semicolon, a function body, which may use inline PTX.
    * {@code $0}, {@code $1} and so on stand for the arguments, each evaluated once. An array is a
    * pointer to its first element, and {@code $0.length} is its length. The method is static, or a
-   * record's, which is then {@code $0}. It may be generic if it is an expression with an effect,
-   * and its result has the type of its first argument.
+   * record's, which is then {@code $0}. An expression may be generic in the elements of its arrays.
+   * If it has an effect, it may also be generic in its first argument, whose type its result then
+   * has.
    */
   String value();
 

@@ -1,6 +1,8 @@
 package dev.cudakernel;
 
 import dev.cudakernel.Intrinsic.Effect;
+import dev.cudakernel.Intrinsic.ReadOnly;
+import dev.cudakernel.internal.Demands;
 import dev.cudakernel.internal.GridPlace;
 
 /**
@@ -101,6 +103,99 @@ public final class Shared {
   @SuppressWarnings("unchecked") // The new array has the example's own class.
   public static <T> T[] like(T[] example, int length) {
     return (T[]) GridPlace.current().shared(example.getClass(), length);
+  }
+
+  /**
+   * Faults, in a checked kernel, unless the array is shared. It is for a helper whose threads pass
+   * values through a parameter, and would get wrong results from any other array.
+   */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static <T> void require(@ReadOnly T[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for booleans. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly boolean[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for bytes. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly byte[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for shorts. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly short[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for chars. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly char[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for ints. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly int[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for longs. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly long[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for floats. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly float[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+  }
+
+  /** Like {@link #require(Object[])}, for doubles. */
+  @Intrinsic(
+      value = "(void) 0",
+      effect = Effect.POSITION,
+      requires = "__isShared($0)",
+      otherwise = Demands.SCRATCH)
+  public static void require(@ReadOnly double[] array) {
+    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
   }
 
   /** The launch's {@code dynamicSharedBytes}. */

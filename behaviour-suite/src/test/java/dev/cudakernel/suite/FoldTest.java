@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Local;
 import dev.cudakernel.Shared;
 import dev.cudakernel.algorithms.BlockFold;
 import dev.cudakernel.algorithms.Fold;
@@ -253,6 +254,53 @@ class FoldTest extends OnAlgorithms {
             () -> FoldTestLauncher.withoutAll(LaunchConfig.of(1, 64), new int[64], threads))
         .hasCauseInstanceOf(AssertionError.class)
         .hasMessageContaining(message);
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void withOwnScratch(int[] out, Affine[] maps, int way) {
+    int t = threadIdx.x();
+    int[] ints = new int[2];
+    Affine[] records = Local.like(maps, FoldPass.SCRATCH);
+    switch (way) {
+      case 0 -> out[t] = BlockFold.reduceInt(t, ints, Integer::sum);
+      case 1 -> out[t] = BlockFold.reduceInt(t, out, Integer::sum);
+      case 2 -> maps[t] = BlockFold.reduce(Affine.SAME, records, Affine::then);
+      default ->
+          new FoldPass(FoldPass.Kind.INCLUSIVE, 1, false)
+              .run(maps, maps, maps, records, Affine.SAME, Affine::then);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3})
+  void scratchThatIsNotSharedIsAFault(int way) {
+    Affine[] maps = new Affine[64];
+    Arrays.fill(maps, Affine.SAME);
+
+    assertThatThrownBy(
+            () -> FoldTestLauncher.withOwnScratch(LaunchConfig.of(1, 64), new int[64], maps, way))
+        .hasCauseInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("must be shared");
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void withOtherSharedScratch(long[] out) {
+    int[][] rows = Shared.ints(2, 2);
+    long[] dynamic = Shared.dynamicLongs(2);
+    int t = threadIdx.x();
+    Shared.require(rows);
+    out[t] =
+        BlockFold.reduceInt(t, rows[1], Integer::sum) + BlockFold.reduceLong(1, dynamic, Long::sum);
+  }
+
+  @Test
+  void scratchMayBeARowOrDynamic() {
+    long[] out = new long[64];
+
+    FoldTestLauncher.withOtherSharedScratch(
+        LaunchConfig.builder().blockDim(64).dynamicSharedBytes(16).build(), out);
+
+    assertThat(out).containsOnly(63 * 64 / 2 + 64);
   }
 
   @Test

@@ -201,6 +201,50 @@ class MatmulTest extends OnAlgorithms {
   }
 
   @Test
+  void aKernelForTheOtherFormatIsAFault() {
+    assumeArchitecture(80, 999);
+    Slice<BFloat16[]> square = bfloats(new float[64], 0);
+    for (Matmul<BFloat16[]> matmul :
+        List.of(
+            Matmul.ofBFloats(new MatmulTestLauncher.FusedPortableFunction()),
+            Matmul.ofBFloats(new MatmulTestLauncher.FusedPortableFunction())
+                .onHopper(new MatmulTestLauncher.FusedHopperFunction()))) {
+      matmul.multiply(
+          square, square, view(new float[64], 0), 8, 8, 8, view(new float[8], 0), first);
+
+      assertThatExceptionOfType(KernelFaultException.class)
+          .isThrownBy(first::synchronize)
+          .withCauseInstanceOf(IllegalArgumentException.class)
+          .withMessageContaining("the other kind of 16-bit float");
+    }
+  }
+
+  @CudaKernel(signature = Product.Floats.class, blockDim = Product.FLOAT_THREADS)
+  static void unshared(float[] a, float[] b, float[] c, float[] parameters, Product product) {
+    product.ofFloats(a, b, c, parameters, (row, column, sum) -> sum);
+  }
+
+  @Test
+  void tilesOutsideSharedMemoryAreAFault() {
+    Slice<float[]> one = view(new float[1], 0);
+
+    Matmul.ofFloats(new MatmulTestLauncher.UnsharedFunction())
+        .multiply(
+            one,
+            one,
+            view(new float[1], 0),
+            1,
+            1,
+            1,
+            view(new float[Product.FLOAT_SHARED], 0),
+            first);
+
+    assertThatExceptionOfType(KernelFaultException.class)
+        .isThrownBy(first::synchronize)
+        .withMessageContaining("must be shared");
+  }
+
+  @Test
   void wrongShapesAreRefusedByName() {
     Slice<float[]> square = view(new float[4], 0);
 

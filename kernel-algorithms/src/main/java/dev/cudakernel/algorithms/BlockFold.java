@@ -40,6 +40,7 @@ public final class BlockFold {
       throw new IllegalArgumentException(
           "BlockFold needs whole warps, but the block has " + threads + " threads.");
     }
+    scratch.requireShared();
     int warp = rank() / Warp.SIZE;
     T through = WarpFold.inclusiveScan(value, operator);
     T before = Warp.shuffleUp(through, 1);

@@ -1,6 +1,7 @@
 package dev.cudakernel.algorithms;
 
 import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.Shared;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
@@ -17,6 +18,8 @@ final class Boxes {
     T get(int index);
 
     void set(int index, T value);
+
+    void requireShared();
   }
 
   record OfValues<T>(T[] array) implements Cells<T> {
@@ -28,6 +31,11 @@ final class Boxes {
     @Override
     public void set(int index, T value) {
       array[index] = value;
+    }
+
+    @Override
+    public void requireShared() {
+      Shared.require(array);
     }
   }
 
@@ -42,6 +50,11 @@ final class Boxes {
     @Override
     public void set(int index, IntBox box) {
       array[index] = box.value;
+    }
+
+    @Override
+    public void requireShared() {
+      Shared.require(array);
     }
   }
 
@@ -61,6 +74,11 @@ final class Boxes {
     public void set(int index, LongBox box) {
       array[index] = box.value;
     }
+
+    @Override
+    public void requireShared() {
+      Shared.require(array);
+    }
   }
 
   static BinaryOperator<LongBox> ofLongs(LongBinaryOperator operator) {
@@ -79,6 +97,11 @@ final class Boxes {
     public void set(int index, FloatBox box) {
       array[index] = box.value;
     }
+
+    @Override
+    public void requireShared() {
+      Shared.require(array);
+    }
   }
 
   static BinaryOperator<FloatBox> ofFloats(FloatBinaryOperator operator) {
@@ -96,6 +119,11 @@ final class Boxes {
     @Override
     public void set(int index, DoubleBox box) {
       array[index] = box.value;
+    }
+
+    @Override
+    public void requireShared() {
+      Shared.require(array);
     }
   }
 

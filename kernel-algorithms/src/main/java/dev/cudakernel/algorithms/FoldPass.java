@@ -6,6 +6,7 @@ import static dev.cudakernel.Gpu.threadIdx;
 
 import dev.cudakernel.DeviceFunction;
 import dev.cudakernel.Local;
+import dev.cudakernel.Shared;
 import dev.cudakernel.Unroll;
 import dev.cudakernel.Warp;
 import java.util.function.BinaryOperator;
@@ -54,6 +55,7 @@ public record FoldPass(Kind kind, int stretch, boolean carries) {
    */
   public <T> void run(
       T[] in, T[] partial, T[] out, T[] scratch, T identity, BinaryOperator<T> operator) {
+    Shared.require(scratch);
     int start = blockIdx.x() * stretch;
     int count = Math.min(stretch, in.length - start);
     int warp = threadIdx.x() / Warp.SIZE;

@@ -62,20 +62,24 @@ public final class Matmul<A> {
     }
   }
 
+  private enum Format {
+    FLOAT,
+    HALF,
+    BFLOAT
+  }
+
+  private final Format format;
   private final Consumer<Call> launcher;
 
-  /** The elements in 16 bytes. */
-  private final int piece;
-
-  private Matmul(int elementBytes, Consumer<Call> launcher) {
-    this.piece = 16 / elementBytes;
+  private Matmul(Format format, Consumer<Call> launcher) {
+    this.format = format;
     this.launcher = launcher;
   }
 
   /** A product by a kernel of your own, which calls {@link Product#ofFloats} with its epilogue. */
   public static Matmul<float[]> ofFloats(KernelFunction<Product_FloatsSignature> kernel) {
     return new Matmul<>(
-        Float.BYTES,
+        Format.FLOAT,
         call ->
             kernel.launch(
                 call.config(call.tiles(FloatTiles.HEIGHT, FloatTiles.WIDTH), FloatTiles.THREADS, 0),
@@ -89,17 +93,18 @@ public final class Matmul<A> {
 
   /** Likewise, by a kernel that calls {@code Product.ofHalves}. */
   public static Matmul<Half[]> ofHalves(KernelFunction<Product_PortableSignature> kernel) {
-    return portable(kernel);
+    return portable(Format.HALF, kernel);
   }
 
   /** Likewise, by a kernel that calls {@code Product.ofBFloats}. */
   public static Matmul<BFloat16[]> ofBFloats(KernelFunction<Product_PortableSignature> kernel) {
-    return portable(kernel);
+    return portable(Format.BFLOAT, kernel);
   }
 
-  private static <A> Matmul<A> portable(KernelFunction<Product_PortableSignature> kernel) {
+  private static <A> Matmul<A> portable(
+      Format format, KernelFunction<Product_PortableSignature> kernel) {
     return new Matmul<>(
-        Short.BYTES,
+        format,
         call ->
             kernel.launch(
                 call.config(
@@ -119,12 +124,12 @@ public final class Matmul<A> {
    * is sm_90 or the CPU.
    */
   public Matmul<A> onHopper(KernelFunction<Product_HopperSignature> kernel) {
-    if (piece != 16 / Short.BYTES) {
+    if (format == Format.FLOAT) {
       throw new IllegalStateException(
           "A product of floats has no kernel for Hopper. Use it as it is.");
     }
     return new Matmul<>(
-        Short.BYTES,
+        format,
         call -> {
           Device device = call.stream.device();
           Product product = call.product;
@@ -191,12 +196,15 @@ public final class Matmul<A> {
     Sizes.require("c", c, (long) m * n);
     Sizes.requireApart("c", c, a);
     Sizes.requireApart("c", c, b);
+    int piece = 16 / (format == Format.FLOAT ? Float.BYTES : Short.BYTES);
     boolean aligned =
         k % piece == 0
             && n % piece == 0
             && Stream.of(a, b, c).allMatch(slice -> slice.isAligned(16));
     if (Sizes.of(c) > 0) {
-      launcher.accept(new Call(a, b, c, parameters, new Product(m, n, k, aligned), stream));
+      launcher.accept(
+          new Call(
+              a, b, c, parameters, new Product(m, n, k, aligned, format == Format.BFLOAT), stream));
     }
   }
 }

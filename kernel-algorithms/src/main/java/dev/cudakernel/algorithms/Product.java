@@ -3,6 +3,8 @@ package dev.cudakernel.algorithms;
 import dev.cudakernel.Aligned;
 import dev.cudakernel.CudaSignature;
 import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.Intrinsic;
+import dev.cudakernel.Shared;
 import dev.cudakernel.TensorMap;
 
 /**
@@ -13,9 +15,10 @@ import dev.cudakernel.TensorMap;
  * @param n the columns of B and C
  * @param k the columns of A, and the rows of B
  * @param aligned whether every row of the three starts at a multiple of 16 bytes
+ * @param bfloats whether A and B are {@code BFloat16}
  */
 @DeviceFunction
-public record Product(int m, int n, int k, boolean aligned) {
+public record Product(int m, int n, int k, boolean aligned, boolean bfloats) {
   /** The block size of a {@link Floats} kernel. */
   public static final int FLOAT_THREADS = FloatTiles.THREADS;
 
@@ -36,6 +39,10 @@ public record Product(int m, int n, int k, boolean aligned) {
 
   /** The length of its second, of longs. */
   public static final int HOPPER_BARRIERS = GroupTiles.BARRIERS;
+
+  private static final String OTHER_FORMAT =
+      "This kernel multiplies the other kind of 16-bit float. A kernel for Matmul.ofHalves calls"
+          + " Product.ofHalves, and one for Matmul.ofBFloats calls Product.ofBFloats.";
 
   /** The parameters of a kernel for floats. */
   @CudaSignature
@@ -63,11 +70,13 @@ public record Product(int m, int n, int k, boolean aligned) {
    * The work of a {@link Floats} kernel. Each sum is a chain of {@code Math.fma} in the order of k.
    */
   public void ofFloats(float[] a, float[] b, float[] c, float[] shared, Epilogue epilogue) {
+    Shared.require(shared);
     FloatTiles.run(this, a, b, c, shared, epilogue);
   }
 
   /** The work of a {@link Portable} kernel for {@code Half}. */
   public void ofHalves(short[] a, short[] b, float[] c, short[] shared, Epilogue epilogue) {
+    requireFormat(!bfloats);
     WarpTiles.run(this, a, b, c, shared, false, epilogue);
   }
 
@@ -79,11 +88,13 @@ public record Product(int m, int n, int k, boolean aligned) {
       short[] shared,
       long[] barriers,
       Epilogue epilogue) {
+    requireFormat(!bfloats);
     GroupTiles.run(this, a, b, c, shared, barriers, false, epilogue);
   }
 
   /** The work of a {@link Portable} kernel for {@code BFloat16}. */
   public void ofBFloats(short[] a, short[] b, float[] c, short[] shared, Epilogue epilogue) {
+    requireFormat(bfloats);
     WarpTiles.run(this, a, b, c, shared, true, epilogue);
   }
 
@@ -95,7 +106,18 @@ public record Product(int m, int n, int k, boolean aligned) {
       short[] shared,
       long[] barriers,
       Epilogue epilogue) {
+    requireFormat(bfloats);
     GroupTiles.run(this, a, b, c, shared, barriers, true, epilogue);
+  }
+
+  /**
+   * Unlike a throw, this leaves an unchecked kernel free of faults, which its loops would watch.
+   */
+  @Intrinsic(value = "(void) 0", requires = "$0", otherwise = OTHER_FORMAT)
+  private static void requireFormat(boolean matches) {
+    if (!matches) {
+      throw new IllegalArgumentException(OTHER_FORMAT);
+    }
   }
 
   /** The first row and column of a tile of C. */

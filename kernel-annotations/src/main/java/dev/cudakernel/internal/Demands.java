@@ -17,6 +17,9 @@ public final class Demands {
   public static final String MATRIX_ROWS =
       "All 32 lanes must give a row of a shared array, at a multiple of 16 bytes.";
   public static final String SHARED = "A barrier must lie in a shared array.";
+  public static final String SCRATCH =
+      "The threads of a block pass values through this array, so it must be shared. Make it with a"
+          + " method of Shared.";
   public static final String ARRIVALS =
       "A barrier must lie in a shared array, and count from 1 to 1048575 arrivals.";
   public static final String PEER =

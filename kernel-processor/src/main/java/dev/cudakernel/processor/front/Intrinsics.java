@@ -51,8 +51,9 @@ final class Intrinsics {
     List<Type> types = parameters.stream().map(p -> in.typeOf(p.asType(), call)).toList();
     List<ArrayUse> arrays = arrayUses(in, id, parameters, types, call);
     Type result = in.typeOf(method.getReturnType(), call);
+    boolean isExpression = !intrinsic.value().contains(";");
     boolean mayBeGeneric =
-        !intrinsic.value().contains(";")
+        isExpression
             && !types.isEmpty()
             && result instanceof OpenType
             && result.equals(types.get(0))
@@ -63,7 +64,10 @@ final class Intrinsics {
         || !types.stream()
             .skip(mayBeGeneric ? 1 : 0)
             .allMatch(
-                type -> type.isConcrete() && (type instanceof ArrayType || !type.holdsArray()))) {
+                type ->
+                    type instanceof ArrayType
+                        ? type.isConcrete() || isExpression
+                        : type.isConcrete() && !type.holdsArray())) {
       throw in.refuse(
           call,
           Problem.INTRINSIC,

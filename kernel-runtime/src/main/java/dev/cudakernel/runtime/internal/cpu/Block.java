@@ -103,7 +103,10 @@ final class Block {
     if (ordinal == shared.size()) {
       Object array = garbage(arrayType, lengths, 0);
       shared.add(array);
-      places.addAll(lengths.length > 1 ? List.of((Object[]) array) : List.of(array));
+      places.add(array);
+      if (lengths.length > 1) {
+        places.addAll(List.of((Object[]) array));
+      }
     }
     return arrayType.cast(shared.get(ordinal));
   }

@@ -17,6 +17,7 @@ import dev.cudakernel.runtime.LaunchAttribute.ProgrammaticStreamSerialization;
 import dev.cudakernel.runtime.LaunchConfig;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,11 +61,16 @@ class DependentLaunchTest extends OnDevice {
   }
 
   @ParameterizedTest
+  @Tag("overlap")
   @CsvSource({"true,true", "true,false", "false,true"})
   void aKernelStartsEarlyOnlyIfBothAgree(boolean trigger, boolean allowed) {
+    // Both are enqueued before the first starts, however slow the host is.
+    set(first, 0, started);
+    Gate gate = Gate.on(first);
     DependentLaunchTestLauncher.produce(on(first, new Ignore()), trigger, started, middle);
     DependentLaunchTestLauncher.consume(
         on(first, new ProgrammaticStreamSerialization(allowed)), started, middle, out);
+    gate.open();
 
     assertThat(out.toArray()).containsExactly(overlaps && trigger && allowed ? 20 : 10);
   }

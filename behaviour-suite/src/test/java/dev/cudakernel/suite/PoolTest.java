@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.MemoryPool;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,6 +69,44 @@ class PoolTest extends OnDevice {
     assertThat(addresses).hasSize(1);
     first.synchronize();
     assertThat(pool.usage().used()).isZero();
+  }
+
+  @Test
+  void anAllocationDoesNotLookAtEachSliceThatWaitsToBeFreed() {
+    set(first, 0, ints(0));
+    Gate gate = Gate.on(first);
+    long[] garbage = new long[150];
+    for (int i = 0; i < garbage.length; i++) {
+      long before = allocatedByThisThread();
+      pool.allocateUninitializedAsync(int[].class, 1, first).closeAsync(first);
+      garbage[i] = allocatedByThisThread() - before;
+    }
+    gate.open();
+
+    long early = Arrays.stream(garbage, 1, 10).min().orElseThrow();
+    assertThat(Arrays.stream(garbage, 140, 150).min().orElseThrow()).isLessThan(2 * early);
+  }
+
+  private static long allocatedByThisThread() {
+    return ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean())
+        .getCurrentThreadAllocatedBytes();
+  }
+
+  @Test
+  void aSliceClosedInUseIsFreedByALaterAllocationWithNoWait() {
+    DeviceSlice<int[]> data = pool.allocate(int[].class, MIB);
+    set(first, 0, data);
+    Gate gate = Gate.on(first);
+    set(first, 1, data);
+    data.close();
+    assertThat(pool.usage().used()).isEqualTo(4L * MIB);
+    gate.open();
+
+    Eventually.holds(
+        () -> {
+          pool.allocateUninitialized(int[].class, 1).close();
+          assertThat(pool.usage().used()).isZero();
+        });
   }
 
   @Test

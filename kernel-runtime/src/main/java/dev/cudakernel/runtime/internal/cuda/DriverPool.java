@@ -124,6 +124,11 @@ final class DriverPool implements BackendPool {
       return address;
     }
 
+    @Override
+    public boolean canBeFreedByStream() {
+      return true;
+    }
+
     void freeOn(Handles.Stream stream) {
       context.release(
           "cuMemFreeAsync", () -> JCudaDriver.cuMemFreeAsync(Handles.pointer(address), stream));

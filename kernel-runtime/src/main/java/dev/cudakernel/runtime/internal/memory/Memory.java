@@ -10,6 +10,11 @@ public interface Memory {
     return false;
   }
 
+  /** Whether a stream that is told to free it does so by itself, when it gets there. */
+  default boolean canBeFreedByStream() {
+    return false;
+  }
+
   /** Whether its owner may free it as soon as its slice is closed. */
   default boolean isBorrowed() {
     return false;

@@ -57,6 +57,7 @@ public final class Allocation {
   private int holds;
 
   private volatile boolean closed;
+  private boolean freedByStream;
 
   Allocation(@Nullable DeviceContext device, Memory memory) {
     this.device = device;
@@ -126,6 +127,15 @@ public final class Allocation {
     stamps.add(stamp);
     claims++;
     holds += access == Access.NONE ? 1 : 0;
+    if (closed) {
+      noteUseOfClosed(stamp);
+    }
+  }
+
+  private void noteUseOfClosed(Stamp use) {
+    if (device != null) {
+      device.reclaimer.noteUseOfClosed(use.queue, use.sequence, freedByStream);
+    }
   }
 
   /**
@@ -178,11 +188,12 @@ public final class Allocation {
   }
 
   /** Closes and holds it, unless it is closed or held already. */
-  boolean closeAndHoldAlone() {
+  boolean closeAndHoldAlone(boolean freedByStream) {
     lock.lock();
     try {
       boolean alone = holds == 0 && tryHold();
       if (alone) {
+        this.freedByStream = freedByStream;
         close();
       }
       return alone;
@@ -223,8 +234,8 @@ public final class Allocation {
       closed = true;
       if (claims == 0) {
         freeNow();
-      } else if (device != null) {
-        device.reclaimer.closing.add(this);
+      } else {
+        stamps.forEach(this::noteUseOfClosed);
       }
     } finally {
       lock.unlock();
@@ -235,9 +246,7 @@ public final class Allocation {
   }
 
   private void freeNow() {
-    if (device != null) {
-      device.reclaimer.closing.remove(this);
-    }
+
     if (free != null) {
       free.clean();
     }

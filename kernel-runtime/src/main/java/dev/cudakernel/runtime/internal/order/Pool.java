@@ -109,7 +109,9 @@ public final class Pool {
     }
     Allocation allocation = whole.allocation();
     Memory memory = whole.region().memory();
-    if (Capture.on(queue) != null || memory.isBorrowed() || !allocation.closeAndHoldAlone()) {
+    if (Capture.on(queue) != null
+        || memory.isBorrowed()
+        || !allocation.closeAndHoldAlone(memory.canBeFreedByStream())) {
       allocation.close();
       return;
     }

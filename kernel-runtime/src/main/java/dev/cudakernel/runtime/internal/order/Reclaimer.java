@@ -3,12 +3,11 @@ package dev.cudakernel.runtime.internal.order;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.internal.backend.Backend;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Frees what closed and dropped slices still take up, before an allocation is given up. */
@@ -19,8 +18,11 @@ final class Reclaimer {
   /** Bounded, because that work may be waiting for the very thread that allocates. */
   private static final Duration WAIT_FOR_WORK = Duration.ofSeconds(10);
 
-  /** Allocations that are closed, and wait for their work before they are freed. */
-  final Set<Allocation> closing = ConcurrentHashMap.newKeySet();
+  /** Each queue's last use of closed memory, which is freed once that use is seen to have ended. */
+  private final Map<WorkQueue, Long> closing = new ConcurrentHashMap<>();
+
+  /** The same for memory that a stream frees by itself, so only a shortage needs to wait for it. */
+  private final Map<WorkQueue, Long> freeing = new ConcurrentHashMap<>();
 
   final Set<WorkQueue> openQueues = ConcurrentHashMap.newKeySet();
 
@@ -30,8 +32,13 @@ final class Reclaimer {
     this.backend = backend;
   }
 
+  void noteUseOfClosed(WorkQueue queue, long sequence, boolean freedByStream) {
+    (freedByStream ? freeing : closing).merge(queue, sequence, Math::max);
+  }
+
   <T> T allocate(long bytes, Supplier<T> allocator) {
-    freeFinished();
+    retireFinished(closing);
+    dropRetired(freeing);
     T made = attempt(allocator);
     if (made != null || bytes > backend.properties().totalMemory()) {
       return made != null ? made : allocator.get();
@@ -42,11 +49,13 @@ final class Reclaimer {
     long start = System.nanoTime();
     do {
       LockSupport.parkNanos(PAUSE.toNanos());
-      freeFinished();
+      retireFinished(closing);
+      retireFinished(freeing);
       made = attempt(allocator);
     } while (made == null
         && System.nanoTime() - start
-            < (closingWork().findAny().isPresent() ? WAIT_FOR_WORK : WAIT_FOR_CLEANER).toNanos());
+            < (closing.isEmpty() && freeing.isEmpty() ? WAIT_FOR_CLEANER : WAIT_FOR_WORK)
+                .toNanos());
     return made != null ? made : allocator.get();
   }
 
@@ -62,13 +71,17 @@ final class Reclaimer {
   }
 
   /** Frees the closed allocations whose work is done by now. */
-  private void freeFinished() {
-    if (!closing.isEmpty()) {
-      closingWork().map(Point::queue).distinct().forEach(WorkQueue::retireFinished);
+  private static void retireFinished(Map<WorkQueue, Long> uses) {
+    if (!uses.isEmpty()) {
+      dropRetired(uses);
+      uses.keySet().forEach(WorkQueue::retireFinished);
+      dropRetired(uses);
     }
   }
 
-  private Stream<Point> closingWork() {
-    return List.copyOf(closing).stream().flatMap(allocation -> allocation.inFlight().stream());
+  private static void dropRetired(Map<WorkQueue, Long> uses) {
+    if (!uses.isEmpty()) {
+      uses.entrySet().removeIf(use -> use.getKey().isRetired(use.getValue()));
+    }
   }
 }

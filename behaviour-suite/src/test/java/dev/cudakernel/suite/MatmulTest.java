@@ -13,6 +13,7 @@ import dev.cudakernel.algorithms.Epilogue;
 import dev.cudakernel.algorithms.Matmul;
 import dev.cudakernel.algorithms.Product;
 import dev.cudakernel.runtime.KernelFaultException;
+import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +22,8 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MatmulTest extends OnAlgorithms {
   private record Shape(int m, int n, int k, int offset) {}
@@ -37,7 +40,7 @@ class MatmulTest extends OnAlgorithms {
                 new Shape(129, 264, 72, 0)));
     if (thorough) {
       for (int m : new int[] {1, 127, 128, 257}) {
-        for (int n : new int[] {8, 127, 129, 248, 256, 520}) {
+        for (int n : new int[] {8, 63, 64, 65, 127, 129, 248, 256, 520}) {
           for (int k : new int[] {7, 8, 33, 64, 328}) {
             shapes.add(new Shape(m, n, k, 0));
           }
@@ -174,6 +177,35 @@ class MatmulTest extends OnAlgorithms {
           true);
       assertMultiplies(PORTABLE, shape, this::smallIntegers, x -> halves(x, shape.offset), true);
       assertMultiplies(HOPPER, shape, this::smallIntegers, x -> halves(x, shape.offset), true);
+    }
+  }
+
+  /** The library's own choice of a width depends on the device, so this one makes the grid. */
+  @ParameterizedTest
+  @ValueSource(ints = {64, 128})
+  void floatTilesOfEitherWidthGiveTheSameBits(int width) {
+    for (Shape shape : thorough ? shapes() : List.of(new Shape(130, 200, 20, 0))) {
+      if (shape.m == 0) {
+        continue;
+      }
+      float[] a = floats(shape.m * shape.k);
+      float[] b = floats(shape.k * shape.n);
+      float[] bias = floats(shape.n);
+      float[] c = new float[shape.m * shape.n];
+      int tiles = ((shape.m - 1) / 128 + 1) * ((shape.n - 1) / width + 1);
+      boolean aligned = shape.n % 4 == 0 && shape.k % 4 == 0;
+
+      MatmulTestLauncher.fusedFloats(
+          LaunchConfig.of(tiles, Product.FLOAT_THREADS),
+          a,
+          b,
+          c,
+          bias,
+          new Product(shape.m, shape.n, shape.k, aligned, false));
+
+      assertThat(Arrays.mismatch(c, product(a, b, shape, biasAndRectifier(bias))))
+          .as("the first wrong element of %s", shape)
+          .isEqualTo(-1);
     }
   }
 

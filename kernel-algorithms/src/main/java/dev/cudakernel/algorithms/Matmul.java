@@ -48,8 +48,8 @@ public final class Matmul<A> {
       Slice<float[]> parameters,
       Product product,
       CudaStream stream) {
-    int tiles(int height, int width) {
-      return Sizes.parts(product.m(), height) * Sizes.parts(product.n(), width);
+    int multiprocessors() {
+      return stream.device().properties().multiprocessors();
     }
 
     LaunchConfig config(int blocks, int threads, int sharedBytes) {
@@ -82,7 +82,8 @@ public final class Matmul<A> {
         Format.FLOAT,
         call ->
             kernel.launch(
-                call.config(call.tiles(FloatTiles.HEIGHT, FloatTiles.WIDTH), FloatTiles.THREADS, 0),
+                call.config(
+                    FloatTiles.blocks(call.product, call.multiprocessors()), FloatTiles.THREADS, 0),
                 new Product_FloatsArguments(
                     call.a.reinterpret(float[].class),
                     call.b.reinterpret(float[].class),
@@ -108,7 +109,7 @@ public final class Matmul<A> {
         call ->
             kernel.launch(
                 call.config(
-                    call.tiles(WarpTiles.SIDE, WarpTiles.SIDE),
+                    call.product.tiles(WarpTiles.SIDE, WarpTiles.SIDE),
                     WarpTiles.THREADS,
                     WarpTiles.SHARED * Short.BYTES),
                 new Product_PortableArguments(
@@ -140,9 +141,7 @@ public final class Matmul<A> {
             return;
           }
           int blocks =
-              Math.min(
-                  call.tiles(GroupTiles.HEIGHT, GroupTiles.WIDTH),
-                  device.properties().multiprocessors());
+              Math.min(product.tiles(GroupTiles.HEIGHT, GroupTiles.WIDTH), call.multiprocessors());
           kernel.launch(
               call.config(
                   blocks,

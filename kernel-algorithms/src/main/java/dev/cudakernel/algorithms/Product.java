@@ -120,6 +120,11 @@ public record Product(int m, int n, int k, boolean aligned, boolean bfloats) {
     }
   }
 
+  /** How many tiles cover C, which is not empty. */
+  int tiles(int height, int width) {
+    return ((m - 1) / height + 1) * ((n - 1) / width + 1);
+  }
+
   /** The first row and column of a tile of C. */
   record Corner(int row, int column) {}
 

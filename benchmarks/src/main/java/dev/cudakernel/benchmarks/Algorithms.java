@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 
 /** Times kernel-algorithms beside CUB and cuBLAS, after comparing their results. */
 public final class Algorithms {
-  private static final long WARM_UP_NANOS = 400_000_000;
+  /** Long enough for the JIT to finish, which the small sizes would otherwise measure. */
+  private static final long WARM_UP_NANOS = 2_000_000_000;
 
   private final Device device = Device.getDefault();
   private final CudaStream stream = device.defaultStream();

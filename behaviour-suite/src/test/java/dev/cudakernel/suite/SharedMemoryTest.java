@@ -116,6 +116,49 @@ class SharedMemoryTest {
     }
   }
 
+  @CudaKernel
+  static void requireEachType(int unshared, int[] passed) {
+    boolean[] booleans = Shared.booleans(1);
+    byte[] bytes = Shared.bytes(1);
+    short[] shorts = Shared.shorts(1);
+    char[] chars = Shared.chars(1);
+    int[] ints = Shared.ints(1);
+    long[] longs = Shared.longs(1);
+    float[] floats = Shared.floats(1);
+    double[] doubles = Shared.doubles(1);
+    boolean[] ownBooleans = new boolean[1];
+    byte[] ownBytes = new byte[1];
+    short[] ownShorts = new short[1];
+    char[] ownChars = new char[1];
+    int[] ownInts = new int[1];
+    long[] ownLongs = new long[1];
+    float[] ownFloats = new float[1];
+    double[] ownDoubles = new double[1];
+    Shared.require(unshared == 0 ? ownBooleans : booleans);
+    Shared.require(unshared == 1 ? ownBytes : bytes);
+    Shared.require(unshared == 2 ? ownShorts : shorts);
+    Shared.require(unshared == 3 ? ownChars : chars);
+    Shared.require(unshared == 4 ? ownInts : ints);
+    Shared.require(unshared == 5 ? ownLongs : longs);
+    Shared.require(unshared == 6 ? ownFloats : floats);
+    Shared.require(unshared == 7 ? ownDoubles : doubles);
+    passed[0]++;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
+  void requireTellsASharedArrayOfEachTypeFromALocalOne(int unshared) {
+    int[] passed = new int[1];
+
+    SharedMemoryTestLauncher.requireEachType(LaunchConfig.of(1, 1), -1, passed);
+
+    assertThat(passed).containsExactly(1);
+    assertThatThrownBy(
+            () -> SharedMemoryTestLauncher.requireEachType(LaunchConfig.of(1, 1), unshared, passed))
+        .hasCauseInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("must be shared");
+  }
+
   @Test
   void aVectorThatEndsPastItsArrayIsAFault() {
     assertThatThrownBy(

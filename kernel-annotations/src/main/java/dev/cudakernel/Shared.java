@@ -115,7 +115,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static <T> void require(@ReadOnly T[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for booleans. */
@@ -125,7 +125,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly boolean[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for bytes. */
@@ -135,7 +135,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly byte[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for shorts. */
@@ -145,7 +145,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly short[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for chars. */
@@ -155,7 +155,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly char[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for ints. */
@@ -165,7 +165,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly int[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for longs. */
@@ -175,7 +175,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly long[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for floats. */
@@ -185,7 +185,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly float[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** Like {@link #require(Object[])}, for doubles. */
@@ -195,7 +195,7 @@ public final class Shared {
       requires = "__isShared($0)",
       otherwise = Demands.SCRATCH)
   public static void require(@ReadOnly double[] array) {
-    Demands.that(GridPlace.current().isShared(array), Demands.SCRATCH);
+    Demands.scratch(array);
   }
 
   /** The launch's {@code dynamicSharedBytes}. */

@@ -14,7 +14,6 @@ import dev.cudakernel.runtime.KernelFunction;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -117,19 +116,17 @@ class LaunchTest extends OnDevice {
   @Test
   void aLaunchOnAGpuAllocatesNothing() {
     assumeTrue(device.isGpu(), "the CPU device copies each launch's arguments");
-    com.sun.management.ThreadMXBean threads =
-        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     DeviceSlice<int[]> data = ints(0);
     Range range = Range.of(1).on(first);
     int launches = 4096;
     long least = Long.MAX_VALUE;
     // The first rounds fill the stream's ring of operations, which later ones reuse.
     for (int round = 0; round < 16; round++) {
-      long before = threads.getCurrentThreadAllocatedBytes();
+      long before = allocatedByThisThread();
       for (int i = 0; i < launches; i++) {
         BasicsLauncher.set(range, i, data);
       }
-      least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+      least = Math.min(least, allocatedByThisThread() - before);
     }
     assertThat(least).isZero();
   }

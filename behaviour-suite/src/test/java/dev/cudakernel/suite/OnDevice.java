@@ -1,11 +1,13 @@
 package dev.cudakernel.suite;
 
+import com.sun.management.ThreadMXBean;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,6 +16,8 @@ import org.junit.jupiter.api.BeforeAll;
 
 /** Gives a test the default device and two streams, and closes what it made. */
 abstract class OnDevice {
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
   final Device device = Device.getDefault();
   private final List<AutoCloseable> owned = new ArrayList<>();
   final CudaStream first = own(device.createStream());
@@ -33,6 +37,10 @@ abstract class OnDevice {
   <T extends AutoCloseable> T own(T resource) {
     owned.add(resource);
     return resource;
+  }
+
+  static long allocatedByThisThread() {
+    return THREADS.getCurrentThreadAllocatedBytes();
   }
 
   DeviceSlice<int[]> ints(int... values) {

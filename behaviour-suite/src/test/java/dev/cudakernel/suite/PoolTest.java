@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.MemoryPool;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -85,11 +84,6 @@ class PoolTest extends OnDevice {
 
     long early = Arrays.stream(garbage, 1, 10).min().orElseThrow();
     assertThat(Arrays.stream(garbage, 140, 150).min().orElseThrow()).isLessThan(2 * early);
-  }
-
-  private static long allocatedByThisThread() {
-    return ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean())
-        .getCurrentThreadAllocatedBytes();
   }
 
   @Test

@@ -56,7 +56,7 @@ final class GroupTiles {
       }
     }
     syncThreads();
-    int tiles = ((product.m() - 1) / HEIGHT + 1) * ((product.n() - 1) / WIDTH + 1);
+    int tiles = product.tiles(HEIGHT, WIDTH);
     int slabs = (product.k() - 1) / DEPTH + 1;
     if (threadIdx.x() < WORKERS) {
       work(product, tiles, slabs, c, shared, barriers, bfloat, epilogue);

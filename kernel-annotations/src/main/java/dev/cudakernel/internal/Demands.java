@@ -60,6 +60,10 @@ public final class Demands {
     return barriers;
   }
 
+  public static void scratch(Object array) {
+    that(GridPlace.current().isShared(array), SCRATCH);
+  }
+
   public static <A> A peer(A shared, int rank) {
     GridPlace place = GridPlace.current();
     that(place.isShared(shared) && rank >= 0 && rank < place.clusterSize(), PEER);

@@ -33,7 +33,6 @@ final class Prelude {
 
   /** The namespace, or nothing if it would be empty. */
   String text() {
-
     if (used.isEmpty()) {
       return "";
     }

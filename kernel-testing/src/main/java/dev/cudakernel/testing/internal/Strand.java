@@ -61,7 +61,6 @@ final class Strand extends KernelThread {
   static Strand ofThread(CheckedLaunch launch, KernelThread host) {
     GridPlace real = host.grid();
     int[] index = {real.threadIdx(0), real.threadIdx(1), real.threadIdx(2)};
-
     synchronized (launch) {
       Team team =
           launch.teams.computeIfAbsent(

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** A JVM thread that stands for one thread of a grid at a time. */
 final class GridThread extends CpuThread implements GridPlace {
   private final int[] index = new int[3];
-
   private @Nullable Block block;
   private int rank;
   private int sharedArrays;

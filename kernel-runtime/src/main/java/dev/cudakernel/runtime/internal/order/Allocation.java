@@ -246,7 +246,6 @@ public final class Allocation {
   }
 
   private void freeNow() {
-
     if (free != null) {
       free.clean();
     }

@@ -72,16 +72,11 @@ final class Reclaimer {
 
   /** Frees the closed allocations whose work is done by now. */
   private static void retireFinished(Map<WorkQueue, Long> uses) {
-    if (!uses.isEmpty()) {
-      dropRetired(uses);
-      uses.keySet().forEach(WorkQueue::retireFinished);
-      dropRetired(uses);
-    }
+    dropRetired(uses);
+    uses.keySet().forEach(WorkQueue::retireFinished);
   }
 
   private static void dropRetired(Map<WorkQueue, Long> uses) {
-    if (!uses.isEmpty()) {
-      uses.entrySet().removeIf(use -> use.getKey().isRetired(use.getValue()));
-    }
+    uses.entrySet().removeIf(use -> use.getKey().isRetired(use.getValue()));
   }
 }

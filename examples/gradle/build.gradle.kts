@@ -12,8 +12,8 @@ repositories {
 }
 
 dependencies {
-    implementation("dev.cudakernel:kernel-runtime:0.1.0")
-    annotationProcessor("dev.cudakernel:kernel-processor:0.1.0")
+    implementation("dev.cudakernel:kernel-runtime:0.2.0")
+    annotationProcessor("dev.cudakernel:kernel-processor:0.2.0")
 
     // Optional, and 362 MB. With NVRTC the jar holds PTX, so a GPU host needs only the driver.
     if (System.getProperty("os.name") == "Linux" && System.getProperty("os.arch") == "amd64" && !hasProperty("skipNvrtcDownload")) {

@@ -55,6 +55,12 @@
       <version>3.42.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.24.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

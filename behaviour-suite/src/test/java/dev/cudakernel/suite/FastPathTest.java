@@ -166,4 +166,29 @@ class FastPathTest extends OnDevice {
         .isThrownBy(() -> device.copyOf(points))
         .withMessageContaining("Element 5999999");
   }
+
+  /**
+   * After 900 million the counter wraps, and its next positive value is no stride from its start.
+   */
+  @CudaKernel
+  static void wrappingStride(@Index int i, int[] out) {
+    int passes = 0;
+    for (int k = -2_100_000_000; k < 2_000_000_000; k += 1_500_000_000) {
+      if (k > 0) {
+        out[k / 100_000_000] = 7;
+      }
+      if (++passes == 6 || k + 1_500_000_000 < -2_100_000_000) {
+        break;
+      }
+    }
+  }
+
+  @Test
+  void aCounterThatWrapsKeepsItsCheck() {
+    DeviceSlice<int[]> whole = ints(new int[16]);
+    FastPathTestLauncher.wrappingStride(Range.of(1).on(first), whole.slice(0, 10));
+    assertThatThrownBy(first::synchronize)
+        .hasRootCauseMessage("Index 11 out of bounds for length 10");
+    assertThat(whole.slice(10, 16).toArray()).containsOnly(0);
+  }
 }

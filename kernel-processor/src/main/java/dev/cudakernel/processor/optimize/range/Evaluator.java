@@ -297,7 +297,8 @@ final class Evaluator {
     List<Expr> operands = expr.operands();
     if (operands.isEmpty()
         || !(operands.get(0) instanceof Expr.Read read)
-        || read.type() != Scalar.INT) {
+        || !Span.isInteger(read.type())
+        || read.type() == Scalar.LONG) {
       return;
     }
     Value variable = value(read, known, false);
@@ -311,7 +312,7 @@ final class Evaluator {
         && operands.get(1) instanceof Expr.Constant constant) {
       long offset = op == BinaryOp.ADD ? constant.asLong() : -constant.asLong();
       Bounds step = arithmetic.between(offset, offset);
-      if (arithmetic.apply(BinaryOp.ADD, Scalar.INT, variable.bounds, step, false).plain()) {
+      if (arithmetic.apply(BinaryOp.ADD, read.scalar(), variable.bounds, step, false).plain()) {
         narrow(
             variable,
             arithmetic.apply(BinaryOp.SUBTRACT, Scalar.LONG, bounds, step, false).bounds(),

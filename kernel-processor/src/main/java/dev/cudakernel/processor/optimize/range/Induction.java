@@ -91,7 +91,9 @@ final class Induction {
         : null;
   }
 
-  /** What each pass adds to an int, if its last statements do that and nothing else changes it. */
+  /**
+   * What each pass adds to a counter, if its last statements do that and nothing else changes it.
+   */
   @Nullable Expr stride(Variable variable) {
     List<Stmt.Assign> all = requireNonNull(assignments.get(variable));
     boolean last =
@@ -99,7 +101,7 @@ final class Induction {
             && loop.update().contains(all.get(0))
             && loop.update().stream().allMatch(Stmt.Assign.class::isInstance);
     Expr step =
-        last && variable.type() == Scalar.INT && opOf(all.get(0).value()) == BinaryOp.ADD
+        last && variable.type() != Scalar.LONG && opOf(all.get(0).value()) == BinaryOp.ADD
             ? stepOf(all.get(0))
             : null;
     return step != null && Collections.disjoint(step.variables(), changed()) ? step : null;

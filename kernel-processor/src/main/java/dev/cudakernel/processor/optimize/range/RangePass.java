@@ -9,6 +9,7 @@ import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -220,17 +221,27 @@ public final class RangePass {
         guesses.put(variable, guess);
       }
     }
+    Set<Variable> wrapping = new HashSet<>();
     while (true) {
       int mark = arithmetic.assumptions.mark();
       Knowledge start = before.copy();
       induction.changed().forEach(variable -> start.set(variable, guesses.get(variable)));
       Evaluator.Outcome test = evaluator.test(loop.condition(), start, false);
       known = test.ifTrue();
-      guesses.keySet().forEach(variable -> stopAtLastStride(variable, induction, before));
+      List<Variable> strided =
+          guesses.keySet().stream()
+              .filter(variable -> !wrapping.contains(variable))
+              .filter(variable -> stopAtLastStride(variable, induction, before))
+              .toList();
       List<Stmt> body = walk(loop.body());
       arriveFrom(atContinue, loop.label());
       List<Stmt> update = walk(loop.update());
-      if (!guesses.entrySet().removeIf(guess -> !holdsAgain(guess.getKey(), guess.getValue()))) {
+      boolean refuted =
+          wrapping.addAll(strided.stream().filter(counter -> mayWrap(counter, update)).toList())
+              || guesses
+                  .entrySet()
+                  .removeIf(guess -> !holdsAgain(guess.getKey(), guess.getValue()));
+      if (!refuted) {
         known = test.ifFalse();
         arriveFrom(atBreak, loop.label());
         return new Stmt.Loop(loop.at(), loop.label(), test.expr(), body, update);
@@ -258,8 +269,22 @@ public final class RangePass {
             new Condition(end.high(), guess.high()));
   }
 
-  /** A counter that starts at 0 and adds 32 stops at the last multiple of 32 below its limit. */
-  private void stopAtLastStride(Variable variable, Induction induction, Knowledge before) {
+  /** A counter that wraps may come back within its bounds, but no longer at one of its strides. */
+  private boolean mayWrap(Variable counter, List<Stmt> update) {
+    return known != null
+        && update.stream()
+            .anyMatch(
+                step ->
+                    counter.equals(step.target())
+                        && !(step.operands().get(0) instanceof Expr.Plain));
+  }
+
+  /**
+   * A counter that starts at 0 and adds 32 stops at the last multiple of 32 below its limit.
+   *
+   * @return whether that was taken to be so, which the caller must prove with {@link #mayWrap}
+   */
+  private boolean stopAtLastStride(Variable variable, Induction induction, Knowledge before) {
     Expr stride = induction.stride(variable);
     Bounds start = before.of(variable);
     Bounds now = known == null ? null : known.of(variable);
@@ -268,7 +293,7 @@ public final class RangePass {
         || now == null
         || !start.isExact()
         || Math.min(now.high().min, start.low().min) < Integer.MIN_VALUE) {
-      return;
+      return false;
     }
     Bounds step = evaluator.value(stride, before, relevance.includes(variable)).bounds();
     // A GPU is slow at a remainder by a variable.
@@ -281,6 +306,8 @@ public final class RangePass {
               now.high(), terms.remainder(terms.subtract(now.high(), start.low()), step.low()));
       requireNonNull(known)
           .narrow(new Expr.Read(variable), arithmetic.both(now, new Bounds(now.low(), last)));
+      return true;
     }
+    return false;
   }
 }

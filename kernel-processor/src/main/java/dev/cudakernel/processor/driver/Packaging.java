@@ -7,6 +7,7 @@ import dev.cudakernel.internal.Input;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
+import dev.cudakernel.nvrtc.internal.shield.KernelCompiler;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.export.FunctionFormat;
@@ -78,14 +79,12 @@ final class Packaging {
     try {
       String ptx = null;
       if (nvrtc != null) {
-        ptx =
-            nvrtc.toPtx(name, kernel.source(), build.needs().target(build.ptx()), build.options());
+        KernelCompiler compiler =
+            new KernelCompiler(nvrtc, name, kernel.source(), build.options(), !kernel.isForeign());
+        ptx = compiler.toPtx(build.needs().target(build.ptx()));
         for (int architecture : toolchain.cubins()) {
           if (build.needs().includes(architecture)) {
-            cubins.put(
-                architecture,
-                nvrtc.toCubin(
-                    name, kernel.source(), build.needs().target(architecture), build.options()));
+            cubins.put(architecture, compiler.toCubin(build.needs().target(architecture)));
           }
         }
       }

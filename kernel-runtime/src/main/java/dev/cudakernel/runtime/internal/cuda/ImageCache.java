@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.cuda;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cudakernel.nvrtc.internal.UserCache;
+import dev.cudakernel.nvrtc.internal.shield.PtxShields;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -22,7 +23,7 @@ final class ImageCache {
   private final String name;
 
   ImageCache(String source, List<String> options, int architecture) {
-    byte[] key = digest((options + "\n" + source).getBytes(UTF_8));
+    byte[] key = digest((PtxShields.VERSION + "\n" + options + "\n" + source).getBytes(UTF_8));
     this.name = "kernels/" + HexFormat.of().formatHex(key) + ".sm_" + architecture;
   }
 

@@ -2,8 +2,10 @@ package dev.cudakernel.runtime.internal.cuda;
 
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor.Build;
+import dev.cudakernel.internal.KernelDescriptor.Trait;
 import dev.cudakernel.nvrtc.Nvrtc;
 import dev.cudakernel.nvrtc.NvrtcException;
+import dev.cudakernel.nvrtc.internal.shield.KernelCompiler;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import java.util.ArrayList;
@@ -92,14 +94,19 @@ final class ImageSearch {
         refusals.add("this machine has no NVRTC to compile its source");
         throw failure();
       }
-      String file = code.files().source();
-      List<String> options = code.descriptor().build().options();
+      KernelCompiler compiler =
+          new KernelCompiler(
+              nvrtc,
+              code.files().source(),
+              code.source(),
+              code.descriptor().build().options(),
+              !code.descriptor().traits().contains(Trait.FOREIGN));
       // Machine code where possible, since this NVRTC's PTX may be too new for the driver as well.
       int target = HostCompiler.target(nvrtc, architecture);
       String name = code.descriptor().build().needs().target(target);
       return target == architecture
-          ? nvrtc.toCubin(file, code.source(), name, options)
-          : HostCompiler.terminated(nvrtc.toPtx(file, code.source(), name, options));
+          ? compiler.toCubin(name)
+          : HostCompiler.terminated(compiler.toPtx(name));
     } catch (NvrtcException e) {
       refusals.add("NVRTC failed: " + e.getMessage());
       throw failure();

@@ -1,0 +1,48 @@
+package dev.cudakernel.nvrtc.internal.shield;
+
+import dev.cudakernel.nvrtc.Nvrtc;
+import dev.cudakernel.nvrtc.NvrtcException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Compiles one kernel's CUDA C, in a build or on a GPU host.
+ *
+ * @param fromJava whether it must keep Java's meaning, and so passes through {@link PtxShields}. A
+ *     user's own CUDA C is compiled as NVRTC alone would
+ */
+public record KernelCompiler(
+    Nvrtc nvrtc, String fileName, String source, List<String> options, boolean fromJava) {
+  private static final String END_OF_HEADER = ".address_size 64";
+  private static final String LINE_INFORMATION = "-lineinfo";
+
+  public String toPtx(String architecture) throws NvrtcException {
+    String ptx = nvrtc.toPtx(fileName, source, architecture, options);
+    return fromJava ? PtxShields.apply(ptx) : ptx;
+  }
+
+  public byte[] toCubin(String architecture) throws NvrtcException {
+    return fromJava
+        ? assemble(toPtx(architecture), architecture)
+        : nvrtc.toCubin(fileName, source, architecture, options);
+  }
+
+  /**
+   * NVRTC holds ptxas, but takes only CUDA C. So the PTX goes back in as inline assembly, which
+   * first closes the empty kernel around it, and last opens a function for that kernel's end. The
+   * machine code is the same as that of a direct compilation, apart from the shields.
+   */
+  private byte[] assemble(String ptx, String architecture) throws NvrtcException {
+    String carrier =
+        "extern \"C\" __global__ void ptx_start() { asm volatile(R\"ptx(ret; }"
+            + ptx.substring(ptx.indexOf(END_OF_HEADER) + END_OF_HEADER.length())
+            + "\n.func ptx_end() {)ptx\"); }";
+    // The PTX names the Java lines already, and the carrier's own lines would clash with those.
+    List<String> forAssembler =
+        Stream.concat(
+                options.stream().filter(option -> !option.equals(LINE_INFORMATION)),
+                Stream.of("--ptxas-options=--generate-line-info"))
+            .toList();
+    return nvrtc.toCubin(fileName, carrier, architecture, forAssembler);
+  }
+}

@@ -2,6 +2,7 @@ package dev.cudakernel;
 
 import dev.cudakernel.Intrinsic.Effect;
 import dev.cudakernel.internal.GridPlace;
+import dev.cudakernel.internal.KernelThread;
 import java.lang.invoke.VarHandle;
 import java.util.Locale;
 
@@ -61,12 +62,14 @@ public final class Gpu {
   /** Keeps this thread's earlier accesses before its later ones, as seen by its block. */
   @Intrinsic(value = "__threadfence_block()", effect = Effect.ATOMIC)
   public static void threadFenceBlock() {
+    KernelThread.checkpoint();
     VarHandle.fullFence();
   }
 
   /** Keeps this thread's earlier accesses before its later ones, as seen by its device. */
   @Intrinsic(value = "__threadfence()", effect = Effect.ATOMIC)
   public static void threadFence() {
+    KernelThread.checkpoint();
     VarHandle.fullFence();
   }
 
@@ -76,6 +79,7 @@ public final class Gpu {
    */
   @Intrinsic(value = "__threadfence_system()", effect = Effect.ATOMIC)
   public static void threadFenceSystem() {
+    KernelThread.checkpoint();
     VarHandle.fullFence();
   }
 

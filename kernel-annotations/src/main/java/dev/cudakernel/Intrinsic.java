@@ -54,7 +54,11 @@ public @interface Intrinsic {
     POSITION,
     /** It reads or writes memory as ordinary code does. */
     MEMORY,
-    /** It exchanges data with other threads, or orders memory for them, without waiting. */
+    /**
+     * It exchanges data with other threads, or orders memory for them, without waiting. Its Java
+     * body should call {@link Atomic} or a fence of {@link Gpu}, since only through those does the
+     * CPU device end a loop that waits for a thread which has faulted.
+     */
     ATOMIC,
     /** It waits for other threads of its block. For grid kernels only. */
     COLLECTIVE,

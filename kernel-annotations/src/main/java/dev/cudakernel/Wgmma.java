@@ -18,7 +18,7 @@ import dev.cudakernel.internal.SmallFloat;
  *
  * <p>A and B lie in shared memory as swizzled boxes of 64 × 64, as {@link TensorCopy} leaves them;
  * B has N / 64 such boxes, one after the other. The CPU device multiplies at once. In a checked
- * kernel the four warps meet before each product, which costs time.
+ * kernel the four warps meet before each product and each commit, which costs time.
  */
 public final class Wgmma {
   /** The side of a box. */
@@ -140,7 +140,10 @@ public final class Wgmma {
 asm volatile("wgmma.commit_group.sync.aligned;" : : : "memory");
 """,
       effect = Effect.COLLECTIVE,
-      architecture = "sm_90a")
+      architecture = "sm_90a",
+      // The assembler may make an empty product of this, which all four warps must issue.
+      requires = "java::is_whole_group(fault)",
+      otherwise = Demands.WHOLE_GROUP)
   public static void commit() {}
 
   /**

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.cudakernel.Atomic;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Gpu;
 import dev.cudakernel.Index;
 import dev.cudakernel.Shared;
 import dev.cudakernel.runtime.CudaStream;
@@ -168,6 +169,57 @@ class FaultTest {
     assertThatThrownBy(
             () -> FaultTestLauncher.waitForever(LaunchConfig.of(1, 64), new int[1], inBarrier))
         .isInstanceOf(KernelFaultException.class);
+  }
+
+  /** The first thread polls until a thread of another warp posts, or faults. */
+  @CudaKernel(blockDim = 64)
+  static void poll(boolean inRing, int posted, int[] boxes, int[] found) {
+    if (threadIdx.x() == 32) {
+      Atomic.setRelease(boxes, posted, 1);
+    } else if (threadIdx.x() == 0 && inRing) {
+      for (int box = 0; box < 4; box = (box + 1) % 4) {
+        if (Atomic.getAcquire(boxes, box) != 0) {
+          found[0] = box;
+          break;
+        }
+      }
+    } else if (threadIdx.x() == 0) {
+      for (long tries = 0; tries < Long.MAX_VALUE; tries++) {
+        if (Atomic.getAcquire(boxes, 2) != 0) {
+          found[0] = 2;
+          return;
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoopThatPollsIsAWaitWhateverItsCounterDoes(boolean inRing) {
+    int[] found = new int[1];
+    FaultTestLauncher.poll(LaunchConfig.of(1, 64), inRing, 2, new int[4], found);
+    assertThat(found).containsExactly(2);
+    assertThatThrownBy(
+            () -> FaultTestLauncher.poll(LaunchConfig.of(1, 64), inRing, 4, new int[4], found))
+        .hasRootCauseMessage("Index 4 out of bounds for length 4");
+  }
+
+  @CudaKernel(blockDim = 64)
+  static void awaitThroughFence(int divisor, int[] flag) {
+    if (threadIdx.x() == 32) {
+      flag[0] = 1 / divisor;
+    } else if (threadIdx.x() == 0) {
+      while (flag[0] == 0) {
+        Gpu.threadFence();
+      }
+    }
+  }
+
+  @Test
+  void aLoopThatWaitsThroughAFenceEnds() {
+    assertThatThrownBy(
+            () -> FaultTestLauncher.awaitThroughFence(LaunchConfig.of(1, 64), 0, new int[1]))
+        .hasRootCauseInstanceOf(ArithmeticException.class);
   }
 
   @Test

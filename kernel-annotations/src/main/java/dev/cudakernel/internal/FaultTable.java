@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param methods the sites of each method that can fault; the kernel's own come last
  */
 public record FaultTable(List<List<Site>> methods) {
+  /** The site that a kernel reports if it stops at its start, because its input is spoiled. */
+  public static final int SPOILED_INPUT = -1;
+
   /** A place in a method that faults, or that calls a method which may. */
   public sealed interface Site {
     /** The first number that the site takes up, counted from the start of its method. */

@@ -29,7 +29,7 @@ public record KernelDescriptor(
     Build build) {
 
   /** The format of launchers, descriptors and the kernel ABI that this release writes. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
 
   /** The most threads in a block of an index kernel, which is compiled for that many. */
   public static final int INDEX_BLOCK_THREADS = 256;
@@ -41,12 +41,17 @@ public record KernelDescriptor(
   public static final String NO_DYNAMIC_ROOM =
       "A dynamic shared array of length {0} does not fit: dynamicSharedBytes leaves room for {1}";
 
+  /** The message of a launch that has stopped, for which the earlier fault is thrown instead. */
+  public static final String SPOILED_INPUT = "An earlier launch has faulted, and spoiled the input";
+
   /** What sets a kernel apart at a launch. */
   public enum Trait {
     /** Its threads may wait for each other. */
     WAITS,
     /** Its blocks wait for each other, so all must run at once. */
     SYNCS_GRID,
+    /** Spoiled input could keep it from ending, so it takes a parameter that tells it of that. */
+    NEEDS_SOUND_INPUT,
     /** It was written in CUDA C: arrays are bare pointers, and it has no Java body. */
     FOREIGN
   }
@@ -54,6 +59,10 @@ public record KernelDescriptor(
   /** Whether its first parameter is the launch's slot, for a fault or for the grid's barrier. */
   public boolean takesSlot() {
     return !faults.isEmpty() || traits.contains(Trait.SYNCS_GRID);
+  }
+
+  public boolean needsSoundInput() {
+    return traits.contains(Trait.NEEDS_SOUND_INPUT);
   }
 
   /**

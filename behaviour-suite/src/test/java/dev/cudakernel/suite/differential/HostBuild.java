@@ -97,6 +97,7 @@ final class HostBuild {
         + program.name()
         + " {\n"
         + cuda.replace("asm volatile(\"exit;\")", "throw Exit()")
+            .replaceAll("asm\\(\"mov\\.b\\d+ %0, %1;\".*?\\);", "")
         + "}\n";
   }
 
@@ -128,9 +129,14 @@ final class HostBuild {
                   space,
                   entry.symbol(),
                   "(" + space + "::java::FaultSlot*) slot, ",
-                  kernel.assertions().isEmpty() ? "" : "1, "));
+                  (kernel.assertions().isEmpty() ? "" : "1, ") + upstream(kernel)));
     }
     return text.append(main).append("}\n").toString();
+  }
+
+  /** The argument that says that no earlier launch has faulted, if the kernel takes one. */
+  static String upstream(KernelDescriptor kernel) {
+    return kernel.needsSoundInput() ? "{}, " : "";
   }
 
   /** The entry that the runtime would pick. */

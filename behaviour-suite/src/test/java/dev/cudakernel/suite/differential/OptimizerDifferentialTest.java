@@ -218,7 +218,7 @@ class OptimizerDifferentialTest {
     String range =
         List.of("", "l.width, ", "l.width, 0, l.height, ").get(program.descriptor.indices());
     return "void call_%s(void* slot, Launch& l, int* a, signed char* b, int* out) { %s::%1$s(%s%sl.width, l.n, l.m, l.k, a, l.lengthA, b, l.lengthB, out, l.lengthOut); }\n"
-        .formatted(entry.symbol(), space, slot, range);
+        .formatted(entry.symbol(), space, slot + HostBuild.upstream(program.descriptor), range);
   }
 
   private static Optional<String> judge(AccessProgram program, AccessCase launch, String[] words) {

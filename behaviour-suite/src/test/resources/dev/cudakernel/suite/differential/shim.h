@@ -15,6 +15,8 @@ struct Index { unsigned x, y, z; };
 static Index threadIdx{0, 0, 0}, blockIdx{0, 0, 0}, blockDim{1, 1, 1};
 
 inline int atomicExch(int* at, int value) { int old = *at; *at = value; return old; }
+inline unsigned long long atomicAdd(unsigned long long* at, int value) { return (*at += value) - value; }
+inline void __threadfence_system() {}
 template <class T> T min(T a, T b) { return a < b ? a : b; }
 template <class T> T max(T a, T b) { return a > b ? a : b; }
 
@@ -53,8 +55,9 @@ inline long long __mul64hi(long long a, long long b) { return (__int128) a * b >
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) { return (unsigned __int128) a * b >> 64; }
 
 // The fault slot as docs/formats.md lays it out.
-struct Report { int faulted, site; long long values[2]; unsigned coordinates[9]; };
-struct Slot { int claimed; unsigned long long barrier; Report* report; };
+struct Report { int faulted, site; long long values[2]; unsigned coordinates[9]; unsigned long long launch; };
+static struct Log { unsigned long long size; void* entries; } faultLog;
+struct Slot { int claimed; unsigned long long barrier; Report* report; Log* log = &faultLog; };
 
 static long long inputs[1 << 16];
 static int outputs[1 << 15];

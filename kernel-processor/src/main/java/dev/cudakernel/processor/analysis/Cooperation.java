@@ -2,8 +2,10 @@ package dev.cudakernel.processor.analysis;
 
 import dev.cudakernel.DependentLaunch;
 import dev.cudakernel.Intrinsic;
+import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.Label;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.Stmt;
@@ -48,7 +50,7 @@ public final class Cooperation {
     return startsEarly;
   }
 
-  private static boolean awaitsPrerequisites(Stmt statement) {
+  public static boolean awaitsPrerequisites(Stmt statement) {
     return statement instanceof Stmt.Invoke invoke
         && invoke.code().communicates()
         && invoke.code().id().owner().equals(DependentLaunch.class.getName());
@@ -79,10 +81,9 @@ public final class Cooperation {
         && !isCounted(loop);
   }
 
-  /** Whether the condition and the update alone bring the loop to its end. */
+  /** Whether its passes are fixed when it starts: a counter steps on, and nothing else ends it. */
   private static boolean isCounted(Stmt.Loop loop) {
-    if (loop.update().isEmpty()
-        || !loop.update().stream().allMatch(Stmt.Assign.class::isInstance)) {
+    if (!loop.update().stream().allMatch(Stmt.Assign.class::isInstance) || hasOtherExit(loop)) {
       return false;
     }
     List<Expr> control = new ArrayList<>(List.of(loop.condition()));
@@ -93,5 +94,36 @@ public final class Cooperation {
             .anyMatch(step -> loop.condition().variables().contains(step.target()))
         && control.stream()
             .allMatch(e -> !e.readsMemory() && Collections.disjoint(e.variables(), changedInBody));
+  }
+
+  /**
+   * A loop with such an exit may be polling. Its counter then says nothing, since that may go round
+   * in a ring, or be only a generous limit on the tries.
+   */
+  private static boolean hasOtherExit(Stmt.Loop loop) {
+    List<Stmt> inside = Stmt.flatten(loop.body());
+    Set<Label> inner = new HashSet<>();
+    inside.forEach(statement -> inner.add(statement.ownLabel()));
+    return inside.stream()
+        .anyMatch(
+            s ->
+                s instanceof Stmt.Return
+                    || (s instanceof Stmt.Fault fault && !fault.implicit() && !steps(loop))
+                    || (s instanceof Stmt.Break exit && !inner.contains(exit.label()))
+                    || (s instanceof Stmt.Continue next
+                        && !inner.contains(next.label())
+                        && !next.label().equals(loop.label())));
+  }
+
+  /** Whether each update only adds to its variable. A throw in such a loop is taken for a check. */
+  private static boolean steps(Stmt.Loop loop) {
+    return loop.update().stream()
+        .map(update -> update.operands().get(0))
+        .map(
+            value ->
+                value instanceof Expr.Plain plain
+                    ? plain.op()
+                    : value instanceof Expr.Binary binary ? binary.op() : BinaryOp.AND)
+        .allMatch(op -> op == BinaryOp.ADD || op == BinaryOp.SUBTRACT);
   }
 }

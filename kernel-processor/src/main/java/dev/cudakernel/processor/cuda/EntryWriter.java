@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.cuda;
 
+import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one entry variant of a kernel. docs/formats.md gives the order of its parameters. */
@@ -30,6 +30,7 @@ final class EntryWriter {
   private final List<String> inRange = new ArrayList<>();
   private final String[] origins = {"0", "0", "0"};
   private String width = "";
+  private String upstream = "";
 
   /** {@code path} is null for an entry that calls the kernel itself. */
   EntryWriter(Unit unit, CodeBuffer out, Entry entry, @Nullable FastPath path) {
@@ -55,8 +56,25 @@ final class EntryWriter {
               .replace("N", options.blockDim().get(axis).toString()));
     }
     setUp.forEach(out::line);
-    if (unit.checksWarpGroups()) {
+    if (unit.uses("is_whole_group")) {
       out.line("java::enter_groups();");
+    }
+    boolean holdsCluster = unit.hasFaults() && unit.uses("sync_cluster");
+    if (holdsCluster) {
+      out.line("java::enter_cluster();");
+    }
+    if (unit.facts.cooperation().syncsGrid()) {
+      out.line("java::enter_grid();");
+    }
+    if (unit.facts.needsSoundInput()) {
+      // In a graph the launch's own fault counts too, so some threads may stop and others go on.
+      out.line(
+          "if (java::is_spoiled("
+              + upstream
+              + ")) "
+              + (unit.hasFaults()
+                  ? "java::raise(fault, " + FaultTable.SPOILED_INPUT + ");"
+                  : "return;"));
     }
     String call =
         unit.nameOf(path == null ? unit.program.kernel().id() : path.function())
@@ -68,10 +86,14 @@ final class EntryWriter {
         out.line("if (!(" + String.join(" && ", inRange) + ")) return;");
       }
       new LanesWriter(unit, out, names).write(width);
-    } else if (unit.facts.cooperation().syncsGrid()) {
-      Stream.of("java::enter_grid();", call, "java::leave_grid(fault);").forEach(out::line);
     } else {
       out.line(inRange.isEmpty() ? call : "if (" + String.join(" && ", inRange) + ") " + call);
+    }
+    if (unit.facts.cooperation().syncsGrid()) {
+      out.line("java::leave_grid(fault);");
+    }
+    if (holdsCluster) {
+      out.line("java::leave_cluster(fault.slot);");
     }
     out.close("}");
   }
@@ -102,6 +124,9 @@ final class EntryWriter {
         unit.facts.faults().assertionClasses().isEmpty()
             ? "0"
             : parameter("unsigned long long", "assertions");
+    if (unit.facts.needsSoundInput()) {
+      upstream = parameter("java::Upstream", "upstream");
+    }
     for (int axis = 0; axis < unit.program.options().indices(); axis++) {
       gatherIndex(axis);
     }
@@ -109,6 +134,7 @@ final class EntryWriter {
       setUp.add(
           "java::Fault fault = {"
               + String.join(", ", slot, "0", origins[0], origins[1], origins[2], assertions)
+              + (unit.uses("is_spoiled_after_wait") ? ", " + upstream : "")
               + "};");
       arguments.add(0, "fault");
     }

@@ -245,7 +245,7 @@ final class ExprWriter {
   private Text comparison(Expr.Binary binary, String operator) {
     Expr left = binary.left();
     Expr right = binary.right();
-    // Only where both sides could be one NaN. prelude.cu gives the reason.
+    // Only where both sides could be one NaN. arithmetic.cu gives the reason.
     boolean guarded =
         left.scalar().isFloating()
             && operator.contains("=")

@@ -10,12 +10,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What some code uses of prelude.cu and tensors.cu, which are namespace java. */
+/**
+ * What some code uses of the files in the folder prelude, which together are namespace java.
+ *
+ * <p>A line {@code //: name needs...} starts a part, which may need only parts before it. A need
+ * such as sm_90 says that the part means something else in PTX for an older architecture. A line
+ * that ends with {@code //? name} is left out unless that part is used as well.
+ */
 final class Prelude {
+  private static final List<String> FILES =
+      List.of("faults", "arithmetic", "arrays", "cooperation", "tensors");
   private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
-
+  private static final Pattern OPTIONAL_LINE = Pattern.compile("(?m)^(.*?) +//\\? (\\w+)\n");
   private static final String ARCHITECTURE = "sm_";
-
   private static final Map<String, Part> PARTS = read();
 
   private record Part(List<String> needs, String text) {}
@@ -38,9 +45,13 @@ final class Prelude {
     }
     return PARTS.entrySet().stream()
         .filter(part -> has(part.getKey()))
-        .map(part -> part.getValue().text)
+        .map(part -> withChosenLines(part.getValue().text))
         .filter(text -> !text.isEmpty())
         .collect(joining("\n\n", "namespace java {\n\n", "\n\n}  // namespace java\n\n"));
+  }
+
+  private String withChosenLines(String text) {
+    return OPTIONAL_LINE.matcher(text).replaceAll(line -> has(line.group(2)) ? "$1\n" : "");
   }
 
   /** The oldest architecture for which none of these parts falls back to a stand-in, or 0. */
@@ -63,16 +74,16 @@ final class Prelude {
 
   private static Map<String, Part> read() {
     Map<String, Part> parts = new LinkedHashMap<>();
-    String[] chunks =
-        (Resources.text(Prelude.class, "prelude.cu")
-                + Resources.text(Prelude.class, "tensors.cu").replaceFirst(".*", ""))
-            .split("\n//: ", -1);
-    for (int i = 1; i < chunks.length; i++) {
-      String[] chunk = chunks[i].split("\n", 2);
-      List<String> names = List.of(chunk[0].split(" ", -1));
-      parts.put(
-          names.get(0),
-          new Part(names.subList(1, names.size()), chunk.length > 1 ? chunk[1].strip() : ""));
+    for (String file : FILES) {
+      String[] chunks =
+          Resources.text(Prelude.class, "prelude/" + file + ".cu").split("\n//: ", -1);
+      for (int i = 1; i < chunks.length; i++) {
+        String[] chunk = chunks[i].split("\n", 2);
+        List<String> names = List.of(chunk[0].split(" ", -1));
+        parts.put(
+            names.get(0),
+            new Part(names.subList(1, names.size()), chunk.length > 1 ? chunk[1].strip() : ""));
+      }
     }
     return parts;
   }

@@ -121,9 +121,9 @@ final class Unit {
     return !facts.faults().isEmpty() || facts.cooperation().syncsGrid();
   }
 
-  /** Whether a check counts warps in shared memory, which an entry must then clear. */
-  boolean checksWarpGroups() {
-    return natives.stream().anyMatch(code -> new Prelude(code.template()).has("is_whole_group"));
+  /** Whether an intrinsic or a check uses a part of the prelude. */
+  boolean uses(String part) {
+    return natives.stream().anyMatch(code -> new Prelude(code.template()).has(part));
   }
 
   String typeOf(Type type) {

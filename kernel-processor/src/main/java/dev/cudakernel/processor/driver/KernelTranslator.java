@@ -20,6 +20,7 @@ import dev.cudakernel.processor.link.Linker;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.SignatureType;
 import dev.cudakernel.processor.model.Specialization;
+import dev.cudakernel.processor.optimize.FaultStops;
 import dev.cudakernel.processor.optimize.Optimizer;
 import dev.cudakernel.processor.optimize.ReturnedArrays;
 import java.io.IOException;
@@ -53,6 +54,10 @@ final class KernelTranslator {
     this.methods = new SourceMethods(javac);
     this.library = new Library(methods, files);
     this.constants = new Constants(library);
+  }
+
+  boolean hasSource(String binaryName) {
+    return methods.hasSource(binaryName);
   }
 
   private DeclarationRules rules() {
@@ -119,6 +124,7 @@ final class KernelTranslator {
     }
     Program program =
         Optimizer.run(linked.program(), Flags.isOn(environment, Flags.OPTIMIZE, true));
+    program = FaultStops.insert(program);
     Facts facts = Facts.of(program);
     if (!facts.faults().fit()) {
       String text =

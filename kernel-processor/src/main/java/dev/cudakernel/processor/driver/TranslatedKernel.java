@@ -60,6 +60,9 @@ record TranslatedKernel(
     if (facts.cooperation().syncsGrid()) {
       traits.add(Trait.SYNCS_GRID);
     }
+    if (facts.needsSoundInput()) {
+      traits.add(Trait.NEEDS_SOUND_INPUT);
+    }
     KernelDescriptor descriptor =
         new KernelDescriptor(
             method.displayName(record),

@@ -28,6 +28,11 @@ public record MethodId(String owner, String name, String signature) {
     return signature.equals(FIELD);
   }
 
+  /** Whether its class lies in a package, and not in one below it. */
+  public boolean isIn(String packageName) {
+    return owner.equals(packageName + "." + simpleOwner());
+  }
+
   public boolean isInJdk() {
     return owner.startsWith("java.");
   }

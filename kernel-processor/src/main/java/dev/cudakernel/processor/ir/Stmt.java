@@ -22,6 +22,15 @@ public sealed interface Stmt {
     return null;
   }
 
+  /** The label by which a jump leaves this statement, if it is a loop, a block or a switch. */
+  default @Nullable Label ownLabel() {
+    return this instanceof Loop loop
+        ? loop.label
+        : this instanceof Block block
+            ? block.label
+            : this instanceof Switch choice ? choice.label : null;
+  }
+
   /** Its own expressions, without those of nested statements. */
   default List<Expr> operands() {
     List<Expr> operands = new ArrayList<>();

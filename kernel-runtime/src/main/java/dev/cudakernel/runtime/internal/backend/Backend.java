@@ -30,6 +30,8 @@ public interface Backend {
   /** Starts the device if need be, and throws if it cannot be used, now or ever again. */
   void requireUsable();
 
+  FaultLog faultLog();
+
   long freeMemory();
 
   PriorityRange priorities();

@@ -6,4 +6,6 @@ import dev.cudakernel.runtime.internal.memory.Memory;
 public interface BackendGraph extends Memory {
   /** The {@code CUgraph}. */
   long handle();
+
+  boolean mayFault();
 }

@@ -11,6 +11,9 @@ public interface BackendStream extends Commands {
   /** How many operations may be in flight. Each has its own slot for a fault. */
   int SLOTS = 1024;
 
+  /** Describes the input of the next launch or replay. It is reused once that call returns. */
+  void setUpstream(Upstream upstream);
+
   /** The fault of the finished operation in a slot. This frees the slot. */
   @Nullable Failure takeFault(int slot);
 

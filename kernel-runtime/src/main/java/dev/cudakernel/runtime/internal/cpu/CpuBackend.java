@@ -8,6 +8,7 @@ import dev.cudakernel.runtime.internal.backend.Backend;
 import dev.cudakernel.runtime.internal.backend.BackendModule;
 import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.FaultLog;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.backend.Signal;
@@ -27,6 +28,7 @@ public final class CpuBackend implements Backend {
   private static final long MAX_PINNED_BYTES = 1L << 40;
 
   private final LegacyOrder legacyOrder = new LegacyOrder();
+  private final CpuFaultLog faultLog = new CpuFaultLog();
   private final DeviceProperties properties =
       new DeviceProperties(
           "JVM on " + PROCESSORS + (PROCESSORS == 1 ? " core" : " cores"),
@@ -73,6 +75,11 @@ public final class CpuBackend implements Backend {
 
   @Override
   public void requireUsable() {}
+
+  @Override
+  public FaultLog faultLog() {
+    return faultLog;
+  }
 
   @Override
   public long freeMemory() {
@@ -125,13 +132,13 @@ public final class CpuBackend implements Backend {
   @Override
   public BackendStream createStream(StreamFlag flag, int priority) {
     return flag == StreamFlag.DEFAULT
-        ? new CpuStream(legacyOrder.join(), legacyOrder)
-        : new CpuStream(new TaskLine(), null);
+        ? new CpuStream(legacyOrder.join(), legacyOrder, faultLog)
+        : new CpuStream(new TaskLine(), null, faultLog);
   }
 
   @Override
   public BackendStream legacyStream() {
-    return new CpuStream(legacyOrder.legacy, legacyOrder);
+    return new CpuStream(legacyOrder.legacy, legacyOrder, faultLog);
   }
 
   @Override

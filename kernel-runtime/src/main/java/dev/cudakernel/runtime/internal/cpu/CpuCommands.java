@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.runtime.WaitFlag;
 import dev.cudakernel.runtime.internal.backend.Commands;
 import dev.cudakernel.runtime.internal.backend.Failure;
@@ -10,20 +11,29 @@ import dev.cudakernel.runtime.internal.memory.Region;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each command into a step that can run any number of times. */
 abstract class CpuCommands implements Commands {
   private static final long LONGEST_PAUSE_NANOS = 1_000_000;
 
-  /** Adds a step that gives its fault, or null. */
-  abstract void addLaunch(Supplier<@Nullable Failure> launch, int slot);
+  /** Work that may fault. */
+  interface Step {
+    /** Gives its own fault, or null. A kernel does not run on input that is spoiled. */
+    @Nullable Failure run(boolean inputIsSpoiled);
+  }
+
+  abstract void addLaunch(Step launch, int slot);
 
   @Override
   public final void launch(Launch launch, int slot) {
     CpuLaunch snapshot = new CpuLaunch(launch);
-    addLaunch(() -> new CpuLaunch(snapshot).run(), slot);
+    addLaunch(
+        spoiled ->
+            spoiled && snapshot.code.descriptor().parameters().stream().anyMatch(Parameter::read)
+                ? null
+                : new CpuLaunch(snapshot).run(),
+        slot);
   }
 
   @Override

@@ -5,22 +5,21 @@ import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.Recording;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A list of steps, which is a recording first and a graph once it is finished. */
 final class CpuGraph extends CpuCommands implements Recording {
-  private final List<Supplier<@Nullable Failure>> steps = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
 
   @Override
-  void addLaunch(Supplier<@Nullable Failure> launch, int slot) {
+  void addLaunch(Step launch, int slot) {
     steps.add(launch);
   }
 
   @Override
   public void runOnHost(Runnable task) {
     steps.add(
-        () -> {
+        spoiled -> {
           task.run();
           return null;
         });
@@ -34,15 +33,20 @@ final class CpuGraph extends CpuCommands implements Recording {
   @Override
   public void discard() {}
 
-  record Finished(List<Supplier<@Nullable Failure>> steps) implements BackendGraph {
-    /** Runs every step, as a GPU does, and returns the first fault. */
-    @Nullable Failure run() {
+  record Finished(List<Step> steps) implements BackendGraph {
+    /** Returns the first fault, after which all that the later steps read counts as spoiled. */
+    @Nullable Failure run(boolean inputIsSpoiled) {
       Failure first = null;
-      for (Supplier<@Nullable Failure> step : steps) {
-        Failure fault = step.get();
+      for (Step step : steps) {
+        Failure fault = step.run(inputIsSpoiled || first != null);
         first = first == null ? fault : first;
       }
       return first;
+    }
+
+    @Override
+    public boolean mayFault() {
+      return true;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.StreamFlag;
 import dev.cudakernel.runtime.internal.backend.BackendGraph;
@@ -9,13 +11,14 @@ import dev.cudakernel.runtime.internal.backend.Failure;
 import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.backend.StoredAttributes;
+import dev.cudakernel.runtime.internal.backend.Upstream;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of the CPU device. */
@@ -28,7 +31,11 @@ final class CpuStream extends CpuCommands implements BackendStream {
   private final StoredAttributes attributes = new StoredAttributes();
   private final AtomicReferenceArray<@Nullable Failure> faults = new AtomicReferenceArray<>(SLOTS);
 
-  CpuStream(TaskLine line, @Nullable LegacyOrder order) {
+  private final CpuFaultLog log;
+  private @Nullable Upstream upstream;
+
+  CpuStream(TaskLine line, @Nullable LegacyOrder order, CpuFaultLog log) {
+    this.log = log;
     this.line = line;
     this.order = order;
   }
@@ -46,8 +53,22 @@ final class CpuStream extends CpuCommands implements BackendStream {
   }
 
   @Override
-  void addLaunch(Supplier<@Nullable Failure> launch, int slot) {
-    runOnHost(() -> faults.set(slot, launch.get()));
+  public void setUpstream(Upstream next) {
+    upstream = next;
+  }
+
+  @Override
+  void addLaunch(Step launch, int slot) {
+    long number = requireNonNull(upstream).number();
+    BooleanSupplier spoiled = log.verdictOn(upstream);
+    runOnHost(
+        () -> {
+          Failure fault = launch.run(spoiled.getAsBoolean());
+          faults.set(slot, fault);
+          if (fault != null) {
+            log.add(number);
+          }
+        });
   }
 
   @Override

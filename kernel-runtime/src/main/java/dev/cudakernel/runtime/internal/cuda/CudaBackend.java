@@ -10,6 +10,7 @@ import dev.cudakernel.runtime.internal.backend.Backend;
 import dev.cudakernel.runtime.internal.backend.BackendModule;
 import dev.cudakernel.runtime.internal.backend.BackendPool;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
+import dev.cudakernel.runtime.internal.backend.FaultLog;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.backend.Signal;
@@ -70,6 +71,11 @@ public final class CudaBackend implements Backend {
   @Override
   public void requireUsable() {
     context().requireAlive();
+  }
+
+  @Override
+  public FaultLog faultLog() {
+    return gpu.get().faultLog;
   }
 
   @Override

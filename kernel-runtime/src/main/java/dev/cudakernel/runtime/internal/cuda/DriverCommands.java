@@ -37,13 +37,17 @@ abstract class DriverCommands implements Commands {
   /** The address of a slot for the kernel's fault. */
   abstract long armFaultSlot(KernelCode code, int slot);
 
+  /** What tells the kernel in a slot whether its input is spoiled. */
+  abstract UpstreamArgument upstreamOf(int slot);
+
   @Override
   public void launch(Launch launch, int slot) {
     long faultSlot = launch.code().descriptor().takesSlot() ? armFaultSlot(launch.code(), slot) : 0;
     if (buffer == null) {
       buffer = new LaunchBuffer(context, stream.value());
     }
-    buffer.launch(launch, faultSlot);
+    buffer.launch(
+        launch, faultSlot, launch.code().descriptor().needsSoundInput() ? upstreamOf(slot) : null);
   }
 
   @Override

@@ -14,7 +14,7 @@ final class DriverGraph implements BackendGraph {
 
   private final Context context;
   private final Handles.Graph graph;
-  private final GraphParts parts;
+  final GraphParts parts;
   private final CUgraphExec executable = new CUgraphExec();
   private long launches;
 
@@ -37,9 +37,16 @@ final class DriverGraph implements BackendGraph {
     }
   }
 
-  Replay launch(Handles.Stream stream) {
+  /** {@code operation} is what a fault of this replay is logged as. */
+  Replay launch(Handles.Stream stream, long operation) {
+    parts.arm(launches, operation);
     context.call("cuGraphLaunch", () -> JCudaDriver.cuGraphLaunch(executable, stream));
     return new Replay(parts, launches++);
+  }
+
+  @Override
+  public boolean mayFault() {
+    return parts.hasFaultSlots();
   }
 
   @Override

@@ -54,6 +54,11 @@ final class DriverRecording extends DriverCommands implements Recording {
   }
 
   @Override
+  UpstreamArgument upstreamOf(int slot) {
+    return parts.addReaderOfLog();
+  }
+
+  @Override
   public void runOnHost(Runnable task) {
     var unused = gpu.services.get();
     parts.hostFunctions.add(HostCallbacks.enqueueForReplay(context, stream, task));

@@ -1,5 +1,7 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.LaunchAttribute.SynchronizationPolicy;
 import dev.cudakernel.runtime.StreamFlag;
@@ -13,6 +15,7 @@ import dev.cudakernel.runtime.internal.backend.Launch;
 import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.backend.StoredAttributes;
+import dev.cudakernel.runtime.internal.backend.Upstream;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.HostMemory;
 import dev.cudakernel.runtime.internal.memory.Memory;
@@ -29,6 +32,7 @@ final class DriverStream extends DriverCommands implements BackendStream {
   private final DriverGraph.@Nullable Replay[] replays = new DriverGraph.Replay[SLOTS];
   private final Lazy<StoredAttributes> stored = new Lazy<>(StoredAttributes::new);
   private @Nullable FaultSlots faults;
+  private @Nullable Upstream upstream;
   private SynchronizationPolicy policy = SynchronizationPolicy.AUTO;
 
   DriverStream(StartedGpu gpu, Handles.Stream stream) {
@@ -43,12 +47,26 @@ final class DriverStream extends DriverCommands implements BackendStream {
   }
 
   @Override
+  public void setUpstream(Upstream next) {
+    upstream = next;
+  }
+
+  @Override
   long armFaultSlot(KernelCode code, int slot) {
+    return slots().arm(slot, requireNonNull(upstream).number());
+  }
+
+  @Override
+  UpstreamArgument upstreamOf(int slot) {
+    return slots().upstreamLists.write(slot, requireNonNull(upstream));
+  }
+
+  private FaultSlots slots() {
     if (faults == null) {
       FaultSlots spare = gpu.spareFaultSlots.poll();
-      faults = spare == null ? new FaultSlots(context, gpu.allocator) : spare;
+      faults = spare == null ? new FaultSlots(gpu) : spare;
     }
-    return faults.address(slot);
+    return faults;
   }
 
   @Override
@@ -123,7 +141,11 @@ final class DriverStream extends DriverCommands implements BackendStream {
 
   @Override
   public void replay(BackendGraph graph, int slot) {
-    replays[slot] = ((DriverGraph) graph).launch(stream);
+    DriverGraph recorded = (DriverGraph) graph;
+    if (recorded.parts.needsSoundInput()) {
+      recorded.parts.markInput(stream, upstreamOf(slot));
+    }
+    replays[slot] = recorded.launch(stream, requireNonNull(upstream).number());
   }
 
   @Override

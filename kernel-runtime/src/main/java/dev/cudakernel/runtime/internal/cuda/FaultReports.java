@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime.internal.cuda;
 
+import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Failure;
@@ -11,7 +12,7 @@ import java.nio.ByteBuffer;
  * layout.
  */
 final class FaultReports {
-  static final int BYTES = 64;
+  static final int BYTES = 72;
 
   private static final int FLAG = 0;
   private static final int SITE = 4;
@@ -19,8 +20,9 @@ final class FaultReports {
   private static final int THREAD = 24;
   private static final int BLOCK = 36;
   private static final int INDEX = 48;
+  private static final int OPERATION = 64;
 
-  /** All zero while no report is waiting to be taken. */
+  /** A report is all zero while none waits to be taken, but for the number of its operation. */
   final ByteBuffer bytes;
 
   private final long address;
@@ -40,6 +42,11 @@ final class FaultReports {
     return address + (long) report * BYTES;
   }
 
+  /** Says which operation a fault that is reported here belongs to. */
+  void assign(int report, long operation) {
+    bytes.putLong(report * BYTES + OPERATION, operation);
+  }
+
   /** Zero unless there was a fault. */
   int flag(int report) {
     return bytes.getInt(report * BYTES + FLAG);
@@ -48,12 +55,15 @@ final class FaultReports {
   Failure take(int report, KernelCode code) {
     int at = report * BYTES;
     KernelDescriptor kernel = code.descriptor();
+    int site = bytes.getInt(at + SITE);
     Throwable cause =
-        FaultCause.rebuild(
-            kernel.faults().trace(bytes.getInt(at + SITE)),
-            bytes.getLong(at + VALUES),
-            bytes.getLong(at + VALUES + 8),
-            code.launcher().type().getClassLoader());
+        site == FaultTable.SPOILED_INPUT
+            ? new IllegalStateException(KernelDescriptor.SPOILED_INPUT)
+            : FaultCause.rebuild(
+                kernel.faults().trace(site),
+                bytes.getLong(at + VALUES),
+                bytes.getLong(at + VALUES + 8),
+                code.launcher().type().getClassLoader());
     Failure fault =
         kernel.indices() > 0
             ? Failure.atIndex(kernel.name(), kernel.indices(), triple(at + INDEX), cause)

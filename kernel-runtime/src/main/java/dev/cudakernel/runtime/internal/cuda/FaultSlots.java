@@ -16,30 +16,42 @@ final class FaultSlots {
   /** The claim and the grid's barrier lie before it, and a fault leaves both dirty. */
   static final int REPORT_POINTER = 16;
 
+  static final int LOG_POINTER = 24;
+  static final int SLOT_BYTES = 32;
+
   private static final int SLOTS = BackendStream.SLOTS;
-  private static final int SLOT_BYTES = 24;
+
+  final UpstreamLists upstreamLists;
 
   private final Context context;
   private final Handles.Stream serviceStream;
   private final long slots;
   private final FaultReports reports;
 
-  FaultSlots(Context context, Allocator allocator) {
-    this.context = context;
+  FaultSlots(StartedGpu gpu) {
+    Allocator allocator = gpu.allocator;
+    this.context = gpu.context;
+    this.upstreamLists = new UpstreamLists(allocator, gpu.faultLog.address);
     this.serviceStream = allocator.stream;
     this.reports = new FaultReports(allocator);
     this.slots = allocator.allocate(SLOTS * SLOT_BYTES).value();
     // The reports' memory first serves to upload the slots.
     for (int slot = 0; slot < SLOTS; slot++) {
       reports.bytes.putLong(slot * SLOT_BYTES + REPORT_POINTER, reports.address(slot));
+      reports.bytes.putLong(slot * SLOT_BYTES + LOG_POINTER, gpu.faultLog.address);
     }
     context.copy(reports.address(0), slots, SLOTS * SLOT_BYTES, serviceStream);
     context.synchronize(serviceStream);
     reports.clear();
   }
 
-  /** The address to pass to the kernel. */
-  long address(int slot) {
+  /** Makes a slot an operation's, and gives the address to pass to its kernel. */
+  long arm(int slot, long operation) {
+    reports.assign(slot, operation);
+    return address(slot);
+  }
+
+  private long address(int slot) {
     return slots + (long) slot * SLOT_BYTES;
   }
 

@@ -22,21 +22,28 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Replays share those slots, so a last node clears them, and files the first fault under the
  * replay's number.
+ *
+ * <p>A fault spoils all that a graph writes, so any fault of a replay stops its later kernels that
+ * need sound input. They learn of it from a fault log of the graph's own, which only counts.
  */
 final class GraphParts {
   private static final ElementType<long[]> WORDS = ElementType.of(long[].class);
   private static final int SLOTS_PER_BLOCK = 64;
 
   /** A slot, and at byte 32 its report. */
-  private static final int STRIDE = 32 + FaultReports.BYTES;
+  private static final int STRIDE = FaultSlots.SLOT_BYTES + FaultReports.BYTES;
 
   final Set<KernelCode> kernels = new LinkedHashSet<>();
   final List<Long> hostFunctions = new ArrayList<>();
 
   private final StartedGpu gpu;
   private final List<Memory> blocks = new ArrayList<>();
+  private final List<Memory> tables = new ArrayList<>();
   private final List<KernelCode> owners = new ArrayList<>();
   private @Nullable FaultReports reports;
+  private long log;
+  private boolean logIsRead;
+  private boolean inputMayBeMarked;
 
   GraphParts(StartedGpu gpu) {
     this.gpu = gpu;
@@ -45,15 +52,57 @@ final class GraphParts {
   long addFaultSlot(KernelCode code) {
     if (owners.size() == blocks.size() * SLOTS_PER_BLOCK) {
       long[] words = new long[SLOTS_PER_BLOCK * STRIDE / Long.BYTES];
-      Memory block = allocate(words.length);
+      Memory block = allocate(words.length, blocks);
       for (int at = 0; at < SLOTS_PER_BLOCK * STRIDE; at += STRIDE) {
         words[(at + FaultSlots.REPORT_POINTER) / Long.BYTES] =
             block.address() + at + STRIDE - FaultReports.BYTES;
+        words[(at + FaultSlots.LOG_POINTER) / Long.BYTES] = log();
       }
       upload(words, block);
     }
     owners.add(code);
     return slotAddress(owners.size() - 1);
+  }
+
+  boolean hasFaultSlots() {
+    return !owners.isEmpty();
+  }
+
+  private long log() {
+    if (log == 0) {
+      long[] empty = new long[GpuFaultLog.HEAD_BYTES / Long.BYTES];
+      Memory head = allocate(empty.length, tables);
+      upload(empty, head);
+      log = head.address();
+    }
+    return log;
+  }
+
+  /** Gives the argument for a kernel that needs sound input. */
+  UpstreamArgument addReaderOfLog() {
+    // Loading them may wait for every stream, which a replay must not.
+    var unused = gpu.services.get();
+    logIsRead = true;
+    return new UpstreamArgument().set(log(), 0, 0);
+  }
+
+  boolean needsSoundInput() {
+    return logIsRead;
+  }
+
+  /** Before a replay, counts spoiled input as a fault in the graph's own log. */
+  void markInput(Handles.Stream stream, UpstreamArgument upstream) {
+    // Without a last node, nothing else would clear the mark of the replay before.
+    if (upstream.log != 0 || inputMayBeMarked) {
+      gpu.services.get().markSpoiled(stream, log, upstream);
+      inputMayBeMarked = upstream.log != 0 && !hasFaultSlots();
+    }
+  }
+
+  void arm(long replay, long operation) {
+    if (reports != null) {
+      reports.assign((int) (replay % BackendStream.SLOTS), operation);
+    }
   }
 
   private long slotAddress(int number) {
@@ -69,16 +118,18 @@ final class GraphParts {
         LongStream.concat(
                 LongStream.of(0), IntStream.range(0, owners.size()).mapToLong(this::slotAddress))
             .toArray();
-    Memory table = allocate(words.length);
+    Memory table = allocate(words.length, tables);
     upload(words, table);
     FaultReports spare = gpu.spareReports.poll();
     reports = spare == null ? new FaultReports(gpu.allocator) : spare;
-    gpu.services.get().collectFaults(stream, table.address(), owners.size(), reports);
+    gpu.services
+        .get()
+        .collectFaults(stream, table.address(), owners.size(), reports, log, gpu.faultLog);
   }
 
-  private Memory allocate(int words) {
-    blocks.add(gpu.graphPool.get().allocate(WORDS, words));
-    return blocks.get(blocks.size() - 1);
+  private Memory allocate(int words, List<Memory> owned) {
+    owned.add(gpu.graphPool.get().allocate(WORDS, words));
+    return owned.get(owned.size() - 1);
   }
 
   private void upload(long[] words, Memory target) {
@@ -97,6 +148,7 @@ final class GraphParts {
   void free() {
     hostFunctions.forEach(HostCallbacks::forget);
     blocks.forEach(Memory::free);
+    tables.forEach(Memory::free);
     if (reports != null) {
       gpu.spareReports.add(reports);
     }

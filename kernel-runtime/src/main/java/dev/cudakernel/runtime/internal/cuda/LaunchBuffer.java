@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import jcuda.driver.CUresult;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stream's native {@code CUlaunchConfig} and kernel parameters, rewritten for each launch.
@@ -37,7 +38,7 @@ final class LaunchBuffer {
   private static final int MAX_ATTRIBUTES = 11;
 
   /** A method has at most 255 parameters, an array takes two, and a few are our own. */
-  private static final int MAX_PARAMETERS = 2 * 255 + 7;
+  private static final int MAX_PARAMETERS = 2 * 255 + 8;
 
   private static final int POINTERS = CONFIG_BYTES + MAX_ATTRIBUTES * ATTRIBUTE_BYTES;
   private static final int VALUES = POINTERS + 8 * MAX_PARAMETERS;
@@ -59,6 +60,7 @@ final class LaunchBuffer {
   private final ByteBuffer bytes =
       memory.getByteBuffer(0, memory.size()).order(ByteOrder.nativeOrder());
   private List<LaunchAttribute> attributes = List.of();
+  private @Nullable UpstreamArgument upstream;
   private int entry;
   private int count;
   private int nextValue;
@@ -71,8 +73,9 @@ final class LaunchBuffer {
     bytes.putLong(ATTRIBUTES, address + CONFIG_BYTES);
   }
 
-  /** Enqueues a launch. {@code faultSlot} is 0 for a kernel that takes none. */
-  void launch(Launch launch, long faultSlot) {
+  /** Enqueues a launch. {@code faultSlot} is 0, or {@code input} null, if the kernel takes none. */
+  void launch(Launch launch, long faultSlot, @Nullable UpstreamArgument input) {
+    upstream = input;
     bytes.putInt(SHARED_BYTES, launch.dynamicSharedBytes());
     putAttributes(launch.attributes());
     entry = choice.of(launch);
@@ -160,6 +163,11 @@ final class LaunchBuffer {
     }
     if (!launch.code().descriptor().assertions().isEmpty()) {
       add(launch.code().assertions());
+    }
+    if (upstream != null) {
+      add(upstream.log);
+      bytes.putLong(nextValue, upstream.checked).putLong(nextValue + 8, upstream.launches);
+      nextValue += 16;
     }
   }
 

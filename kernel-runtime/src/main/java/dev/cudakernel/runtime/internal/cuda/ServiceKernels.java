@@ -19,6 +19,7 @@ final class ServiceKernels {
   private final Context context;
   private final CUmodule module = new CUmodule();
   private final CUfunction collectFaults;
+  private final CUfunction markSpoiled;
   private final CUfunction writeValue;
   private final CUfunction waitValue;
 
@@ -27,6 +28,7 @@ final class ServiceKernels {
     byte[] ptx = HostCompiler.terminated(text());
     context.call("cuModuleLoadData", () -> JCudaDriver.cuModuleLoadData(module, ptx));
     collectFaults = function("collect_faults");
+    markSpoiled = function("mark_spoiled");
     writeValue = function("write_value");
     waitValue = function("wait_value");
   }
@@ -50,7 +52,13 @@ final class ServiceKernels {
     return function;
   }
 
-  void collectFaults(Handles.Stream stream, long table, int slots, FaultReports reports) {
+  void collectFaults(
+      Handles.Stream stream,
+      long table,
+      int slots,
+      FaultReports reports,
+      long graphLog,
+      GpuFaultLog log) {
     launch(
         collectFaults,
         COLLECTOR_THREADS,
@@ -58,7 +66,13 @@ final class ServiceKernels {
         table,
         slots,
         reports.address(0),
-        BackendStream.SLOTS);
+        BackendStream.SLOTS,
+        graphLog,
+        log.address);
+  }
+
+  void markSpoiled(Handles.Stream stream, long graphLog, UpstreamArgument upstream) {
+    launch(markSpoiled, 1, stream, graphLog, upstream.log, upstream.checked, upstream.launches);
   }
 
   void writeValue(Handles.Stream stream, Region element, long value, boolean fenced) {

@@ -21,6 +21,7 @@ final class StartedGpu {
   final Allocator allocator;
   final Events events;
   final Staging staging;
+  final GpuFaultLog faultLog;
 
   /** Loading may wait for every stream, so whatever can block a stream loads these first. */
   final Lazy<ServiceKernels> services;
@@ -55,6 +56,7 @@ final class StartedGpu {
         () -> JCudaDriver.cuCtxGetStreamPriorityRange(least, greatest));
     priorities = new PriorityRange(least[0], greatest[0]);
     allocator = new Allocator(context, properties.totalMemory());
+    faultLog = new GpuFaultLog(context, allocator);
     events = new Events(context);
     staging = new Staging(context, allocator, events);
     services = new Lazy<>(() -> new ServiceKernels(context));

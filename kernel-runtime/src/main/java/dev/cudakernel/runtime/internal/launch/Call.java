@@ -49,6 +49,7 @@ public final class Call implements KernelCall, Launch, Work {
   private int dynamicSharedBytes;
   private List<LaunchAttribute> attributes = List.of();
   private boolean aliased;
+  private boolean mayFault;
 
   private Call() {}
 
@@ -211,6 +212,8 @@ public final class Call implements KernelCall, Launch, Work {
             ? named
             : module != null ? requireNonNull(module.device()) : Devices.byDefault();
     loaded = requireNonNull(kernel).on(device);
+    // On the CPU device, even an unchecked kernel has the JVM's checks.
+    mayFault = descriptor.takesSlot() || !device.backend().isGpu();
     return device;
   }
 
@@ -307,6 +310,11 @@ public final class Call implements KernelCall, Launch, Work {
   @Override
   public void enqueue(Commands target, int slot) {
     target.launch(this, slot);
+  }
+
+  @Override
+  public boolean mayFault() {
+    return mayFault;
   }
 
   @Override

@@ -38,6 +38,7 @@ public final class Allocation {
   final long id = IDS.incrementAndGet();
   final ReentrantLock lock = new ReentrantLock();
   final Spoils spoils = new Spoils();
+  final PendingWrites pendingWrites = new PendingWrites();
 
   /** Null for the caller's own array. */
   final @Nullable DeviceContext device;

@@ -103,6 +103,11 @@ public final class Graph {
     }
 
     @Override
+    public boolean mayFault() {
+      return recorded.mayFault();
+    }
+
+    @Override
     public @Nullable Failure hostFailure() {
       return hostCode.failures.remove(number);
     }

@@ -23,23 +23,33 @@ final class Spoils {
     return null;
   }
 
+  Spoils copy() {
+    Spoils copy = new Spoils();
+    copy.spoils = spoils;
+    return copy;
+  }
+
   /** Marks a region as spoiled by a fault or, with null, as sound. */
   void set(Region region, @Nullable Failure fault) {
-    if ((fault == null && spoils.isEmpty()) || region.length() == 0) {
+    set(region.offset(), region.end(), fault);
+  }
+
+  void set(long from, long to, @Nullable Failure fault) {
+    if ((fault == null && spoils.isEmpty()) || from == to) {
       return;
     }
     synchronized (this) {
       List<Spoil> next = new ArrayList<>();
       for (Spoil spoil : spoils) {
-        if (spoil.from < region.offset()) {
-          next.add(new Spoil(spoil.from, Math.min(spoil.to, region.offset()), spoil.fault));
+        if (spoil.from < from) {
+          next.add(new Spoil(spoil.from, Math.min(spoil.to, from), spoil.fault));
         }
-        if (spoil.to > region.end()) {
-          next.add(new Spoil(Math.max(spoil.from, region.end()), spoil.to, spoil.fault));
+        if (spoil.to > to) {
+          next.add(new Spoil(Math.max(spoil.from, to), spoil.to, spoil.fault));
         }
       }
       if (fault != null) {
-        next.add(new Spoil(region.offset(), region.end(), fault));
+        next.add(new Spoil(from, to, fault));
       }
       spoils = next;
     }

@@ -62,9 +62,10 @@ public final class Uses {
   /**
    * Stamps every use with an operation, or none.
    *
+   * @param input is given what the operation's input depends on
    * @return null on success, or else a conflicting use that the queue must first be ordered after
    */
-  @Nullable Point claim(WorkQueue queue, long sequence) {
+  @Nullable Point claim(WorkQueue queue, long sequence, Ancestry input, boolean mayFault) {
     for (int i = 0; i < allocations.size(); i++) {
       allocations.get(i).lock.lock();
     }
@@ -86,10 +87,30 @@ public final class Uses {
         View<?> view = views.get(i);
         view.allocation().stamp(view.region(), accesses.get(i), queue, sequence);
       }
+      traceAncestry(queue, sequence, input, mayFault);
       return null;
     } finally {
       for (int i = 0; i < allocations.size(); i++) {
         allocations.get(i).lock.unlock();
+      }
+    }
+  }
+
+  /** Looks ahead to what {@link #spoiledInput} and {@link #settle} will do if there is a fault. */
+  private void traceAncestry(WorkQueue queue, long sequence, Ancestry input, boolean mayFault) {
+    for (int i = 0; i < views.size(); i++) {
+      Allocation allocation = views.get(i).allocation();
+      if (accesses.get(i).reads) {
+        allocation.pendingWrites.addAncestors(views.get(i).region(), allocation.spoils, input);
+      }
+    }
+    for (int i = 0; i < views.size(); i++) {
+      View<?> view = views.get(i);
+      Access access = accesses.get(i);
+      if (access.writes) {
+        view.allocation()
+            .pendingWrites
+            .add(view.region(), access == Access.OVERWRITE, input, mayFault, queue, sequence);
       }
     }
   }

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 public interface Work {
   void enqueue(Commands target, int slot);
 
+  /** Whether it can fail by itself, and so spoil what it writes. */
+  default boolean mayFault() {
+    return false;
+  }
+
   /** Work that may hold its stream up for as long as other code pleases. */
   interface Blocking extends Work {
     /** What its host code threw. Asked once, when it is done. */

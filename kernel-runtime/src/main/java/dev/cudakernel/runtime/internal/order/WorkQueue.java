@@ -56,6 +56,11 @@ public final class WorkQueue {
   private final Markers markers = new Markers(this);
   private final Map<WorkQueue, Point> awaited = new HashMap<>();
   private final Observers observers = new Observers();
+  private final OperationNumbers numbers = new OperationNumbers();
+
+  /** What the operation that is being enqueued depends on. */
+  private final Ancestry input;
+
   private volatile long submitted;
   private volatile long retired;
   private volatile boolean closed;
@@ -68,6 +73,7 @@ public final class WorkQueue {
     this.device = device;
     this.name = name;
     this.stream = stream;
+    this.input = new Ancestry(device.backend().faultLog());
     device.reclaimer.openQueues.add(this);
   }
 
@@ -157,7 +163,8 @@ public final class WorkQueue {
           markTail();
         }
         full = submitted - retired == SLOTS;
-        obstacle = full ? null : uses.claim(this, sequence);
+        input.reset(input.log(), numbers.of(sequence));
+        obstacle = full ? null : uses.claim(this, sequence, input, work.mayFault());
         if (!full && obstacle == null) {
           Operation operation = enqueue(uses, work, sequence);
           operation.blocking = blocking;
@@ -191,6 +198,7 @@ public final class WorkQueue {
     // The stamps bear this number already, so it is used up even if the work is refused.
     submitted = sequence;
     try {
+      stream.setUpstream(input);
       work.enqueue(stream, slot);
     } catch (RuntimeException | Error e) {
       operation.uses.abandon();

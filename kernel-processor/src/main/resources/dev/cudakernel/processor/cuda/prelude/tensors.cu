@@ -1,26 +1,26 @@
-// The rest of the prelude: what 16-bit floats, tensor cores and asynchronous copies need.
+// 16-bit floats, tensor cores and asynchronous copies. Prelude.java explains the lines that start a part.
 
 //: fma_f16
 __device__ inline short fma_f16(short a, short b, short c) {
-  asm("fma.rn.f16 %0, %0, %1, %2;" : "+h"(a) : "h"(b), "h"(c));
+  asm("fma.rn.f16 %0, %1, %2, %3;" : "=h"(a) : "h"(a), "h"(b), "h"(c));
   return a;
 }
 
 //: fma_f16x2
 __device__ inline int fma_f16x2(int a, int b, int c) {
-  asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(c));
   return a;
 }
 
 //: fma_bf16
 __device__ inline short fma_bf16(short a, short b, short c) {
-  asm("fma.rn.bf16 %0, %0, %1, %2;" : "+h"(a) : "h"(b), "h"(c));
+  asm("fma.rn.bf16 %0, %1, %2, %3;" : "=h"(a) : "h"(a), "h"(b), "h"(c));
   return a;
 }
 
 //: fma_bf16x2
 __device__ inline int fma_bf16x2(int a, int b, int c) {
-  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  asm("fma.rn.bf16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(c));
   return a;
 }
 
@@ -68,7 +68,7 @@ __device__ inline bool are_ranks(int ranks) { return ranks > 0 && ranks >> clust
 
 //: peer
 template <class T> __device__ T* peer(T* own, int rank) {
-  asm("mapa.u64 %0, %0, %1;" : "+l"(own) : "r"(rank));
+  asm("mapa.u64 %0, %1, %2;" : "=l"(own) : "l"(own), "r"(rank));
   return own;
 }
 
@@ -87,7 +87,7 @@ template <class T> __device__ bool holds_box(T* array, int index, int length, in
   return is_shared(array + index, 128) && index <= length - box && column * sizeof(T) % 16 == 0;
 }
 
-//: load_box shared_address
+//: load_box shared_address outlast_copies
 __device__ inline void load_box(void* to, const void* map, int column, int row, void* barrier) {
   asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];"
       : : "r"(shared_address(to)), "l"(map), "r"(column), "r"(row), "r"(shared_address(barrier)) : "memory");
@@ -98,7 +98,7 @@ __device__ inline void load_box(void* to, const void* map, int column, int row, 
       : : "r"(shared_address(to)), "l"(map), "r"(column), "r"(row), "r"(shared_address(barrier)), "h"(ranks) : "memory");
 }
 
-//: store_box shared_address
+//: store_box shared_address outlast_copies
 __device__ inline void store_box(const void* from, const void* map, int column, int row) {
   asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
       : : "l"(map), "r"(column), "r"(row), "r"(shared_address(from)) : "memory");

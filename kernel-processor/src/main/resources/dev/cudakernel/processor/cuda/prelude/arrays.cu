@@ -1,0 +1,64 @@
+// Arrays, their storage, and wide accesses. Prelude.java explains the lines that start a part.
+
+//: Array
+template <class T> struct Array {
+  T* data;
+  int length;
+  __device__ T& operator[](int index) const { return data[index]; }
+};
+
+//: Row Array
+// The storage of an array whose length is constant.
+template <class T, int N> struct Row { T data[N > 0 ? N : 1]; };
+template <class T, int N> __device__ Array<T> view(const Row<T, N>& row) { return {(T*) row.data, N}; }
+
+//: view Row
+
+//: Aligned
+// __builtin_assume_aligned would do, but it makes the compiler forget __restrict__.
+template <int N, class T> struct alignas(N) Aligned { T value; };
+
+//: load Array Aligned
+template <int N, class T> __device__ T load(Array<T> array, int index) {
+  Aligned<N, T> whole = ((const Aligned<N, T>*) array.data)[index];
+  return whole.value;
+}
+
+//: store Array Aligned
+template <int N, class T> __device__ void store(Array<T> array, int index, T value) {
+  ((Aligned<N, T>*) array.data)[index] = {value};
+}
+
+//: Run Array
+// The elements of an array that a block reaches from "start" on, of which each thread has N.
+template <class T, int N> struct Run {
+  struct alignas(sizeof(T) * N) Wide { T data[N]; };
+  Array<T> array;
+  int start;
+  Wide values;
+  bool written[N];
+  __device__ bool fits() const {
+    return start >= 0 && start <= array.length - N * (int) blockDim.x && (unsigned long long) (array.data + start) % sizeof(Wide) == 0;
+  }
+  __device__ T* own() const { return array.data + start + N * threadIdx.x; }
+  __device__ void load() { values = *(const Wide*) own(); }
+  __device__ Array<T> element(int lane) { return {values.data + lane, 1}; }
+  __device__ Array<bool> flag(int lane) { return {written + lane, 1}; }
+  __device__ void store() const {
+    bool all = true;
+#pragma unroll
+    for (int lane = 0; lane < N; lane++) all &= written[lane];
+    if (all) *(Wide*) own() = values;
+#pragma unroll
+    for (int lane = 0; lane < N; lane++) if (!all && written[lane]) own()[lane] = values.data[lane];
+  }
+};
+
+//: clear Array
+template <class T> __device__ __forceinline__ void clear(Array<T> array) {
+  for (int i = 0; i < array.length; i++) array[i] = T{};
+}
+
+//: dynamic Array
+extern __shared__ __align__(16) char dynamic_memory[];
+template <class T> __device__ Array<T> dynamic(int length, int start) { return {(T*) (dynamic_memory + start), length}; }

@@ -1,0 +1,112 @@
+// Warps, clusters and grids. Prelude.java explains the lines that start a part.
+
+//: reduce
+// A butterfly needs every lane, so a warp that lacks some folds the rest from left to right.
+template <class T, class F> __device__ __forceinline__ T reduce(T value, F combine) {
+  unsigned lanes = __ballot_sync(~0u, true);
+  if (lanes == ~0u) {
+    for (int step = 16; step > 0; step /= 2) value = combine(value, __shfl_xor_sync(~0u, value, step));
+    return value;
+  }
+  T total = __shfl_sync(lanes, value, __ffs(lanes) - 1);
+  for (unsigned rest = lanes & lanes - 1; rest != 0; rest &= rest - 1) {
+    total = combine(total, __shfl_sync(lanes, value, __ffs(rest) - 1));
+  }
+  return total;
+}
+
+//: shuffled
+// Moves a value of any size, one word at a time.
+template <class T, class F> __device__ __forceinline__ T shuffled(T value, F move) {
+  unsigned words[(sizeof value + 3) / 4] = {};
+  memcpy(words, &value, sizeof value);
+#pragma unroll
+  for (unsigned& word : words) word = move(word);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+
+//: shuffle shuffled
+template <class T> __device__ T shuffle(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_sync(~0u, word, lane); }); }
+
+//: shuffle_up shuffled
+template <class T> __device__ T shuffle_up(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_up_sync(~0u, word, lane); }); }
+
+//: shuffle_down shuffled
+template <class T> __device__ T shuffle_down(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_down_sync(~0u, word, lane); }); }
+
+//: sync_grid raise
+// The grid's barrier counts blocks: those that wait, those that have left, and its own rounds.
+constexpr unsigned long long WAITING = 1, LEFT = 1ull << 24, ROUND = 1ull << 48;
+__shared__ unsigned living_threads, tickets;
+__device__ inline unsigned long long count_block(FaultSlot* slot, unsigned long long as) {
+  __threadfence();
+  unsigned long long now = atomicAdd(&slot->barrier, as) + as, waiting = now % LEFT;
+  if (waiting + now % ROUND / LEFT == gridDim.x * gridDim.y * gridDim.z) {
+    atomicAdd(&slot->barrier, waiting > 0 ? ROUND - waiting : 0 - now);
+  }
+  return now / ROUND;
+}
+__device__ inline void enter_grid() {
+  if (threadIdx.x + threadIdx.y + threadIdx.z == 0) living_threads = blockDim.x * blockDim.y * blockDim.z, tickets = 0;
+  __syncthreads();
+}
+__device__ inline void leave_grid(Fault fault) {
+  __threadfence();
+  if (atomicSub(&living_threads, 1) == 1) count_block(fault.slot, LEFT);
+}
+__device__ inline void sync_grid(Fault fault) {
+  // Any thread may have returned, so a ticket decides which one waits for the block.
+  unsigned threads = __syncthreads_count(true);
+  bool faulted = false;
+  if (atomicInc(&tickets, threads - 1) == 0) {
+    unsigned long long round = count_block(fault.slot, WAITING);
+    while (!faulted && *(volatile unsigned long long*) &fault.slot->barrier / ROUND == round) {
+      faulted = *(volatile int*) &fault.slot->claimed;
+    }
+    __threadfence();
+  }
+  if (__syncthreads_or(faulted)) raise(fault, 0);
+}
+
+//: cluster_rank sm_90
+// Before Hopper, each block is a cluster of its own.
+__device__ inline int cluster_rank() {
+  int rank = 0;
+#if __CUDA_ARCH__ >= 900
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+#endif
+  return rank;
+}
+
+//: cluster_size sm_90
+__device__ inline int cluster_size() {
+  int size = 1;
+#if __CUDA_ARCH__ >= 900
+  asm("mov.u32 %0, %%cluster_nctarank;" : "=r"(size));
+#endif
+  return size;
+}
+
+//: sync_cluster sm_90
+__device__ inline void sync_cluster() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+#else
+  __syncthreads();
+#endif
+}
+
+//: trigger_dependents sm_90
+__device__ inline void trigger_dependents() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
+//: await_prerequisites sm_90
+__device__ inline void await_prerequisites() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}

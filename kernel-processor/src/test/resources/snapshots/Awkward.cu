@@ -3,11 +3,10 @@
 
 namespace java {
 
-template <class T> struct Array {
-  T* data;
-  int length;
-  __device__ T& operator[](int index) const { return data[index]; }
-};
+// The same value, of which the optimiser then knows nothing. NvvmShields.java says where that is needed.
+// Input and output are two operands, since NVVM may lose the input of one that is both, as "+r" is.
+__device__ __forceinline__ int opaque(int a) { asm("mov.b32 %0, %1;" : "=r"(a) : "r"(a)); return a; }
+__device__ __forceinline__ long long opaque(long long a) { asm("mov.b64 %0, %1;" : "=l"(a) : "l"(a)); return a; }
 
 // Signed overflow is undefined in C and wraps in Java, as unsigned arithmetic does.
 __device__ inline unsigned as_unsigned(int a) { return a; }
@@ -26,6 +25,12 @@ template <class T> __device__ T ushr(T a, int n) { return as_unsigned(a) >> (n &
 
 __device__ inline long long to_long(float a) { return isnan(a) ? 0 : __float2ll_rz(a); }
 __device__ inline long long to_long(double a) { return isnan(a) ? 0 : __double2ll_rz(a); }
+
+template <class T> struct Array {
+  T* data;
+  int length;
+  __device__ T& operator[](int index) const { return data[index]; }
+};
 
 }  // namespace java
 
@@ -55,7 +60,9 @@ static __device__ __forceinline__ void Awkward_run(int x, int width, int signed_
             }
             default: {
 #line 14
-              int old = x; x = java::add(old, 1); if (old > width) { goto next_loop15; }
+              int old = x; x = (int) java::opaque(java::add(old, 1));
+#line 14
+              if (old > (int) java::opaque(width)) { goto next_loop15; }
             }
           }
 #line 16
@@ -69,7 +76,7 @@ static __device__ __forceinline__ void Awkward_run(int x, int width, int signed_
         }
         next_loop15:;
 #line 17
-        int old = a_b; a_b = java::sub(old, 1); if (!(old > x_2 + fault_2)) { break; }
+        int old = a_b; a_b = (int) java::opaque(java::sub(old, 1)); if (!(old > x_2 + fault_2)) { break; }
       }
     }
     next_rows11:;

@@ -3,47 +3,60 @@
 
 namespace java {
 
-template <class T> struct Array {
-  T* data;
-  int length;
-  __device__ T& operator[](int index) const { return data[index]; }
+// The launches that have faulted, in a ring. A graph's own log has no entries, and only counts.
+struct FaultLog {
+  struct Entry { unsigned long long launch, position; };
+  static constexpr unsigned CAPACITY = 1024;
+  unsigned long long size;
+  Entry* entries;
 };
 
-struct FaultReport { int faulted, site; long long values[2]; unsigned thread[3], block[3], index[3]; };
-struct FaultSlot { int claimed; unsigned long long barrier; FaultReport* report; };
+struct FaultReport { int faulted, site; long long values[2]; unsigned thread[3], block[3], index[3]; unsigned long long launch; };
+struct FaultSlot { int claimed; unsigned long long barrier; FaultReport* report; FaultLog* log; };
 
 // Where a fault is reported. Sites are numbered as if every helper were inlined.
 struct Fault {
   FaultSlot* slot;
   int site, originX, originY, originZ;
   unsigned long long assertions;
-  __device__ Fault at(int call) const { return {slot, site + call, originX, originY, originZ, assertions}; }
+  __device__ Fault at(int call) const { Fault inner = *this; inner.site += call; return inner; }
   __device__ Fault forIndex(unsigned x) const {
-    return {slot, site, (int) (x - blockIdx.x * blockDim.x - threadIdx.x), originY, originZ, assertions};
+    Fault own = *this;
+    own.originX = x - blockIdx.x * blockDim.x - threadIdx.x;
+    return own;
   }
 };
 
-// A thread that has exited no longer holds up its block's barriers.
-__device__ __forceinline__ void leave() {
-  asm volatile("exit;");
-  __builtin_unreachable();
-}
-
+// The first thread to come here writes the report. It then exits, and no longer holds up barriers.
 __device__ __noinline__ void report(FaultSlot* slot, int site, long long a, long long b, int x, int y, int z) {
-  if (*(volatile int*) &slot->claimed || atomicExch(&slot->claimed, 1)) return;
-  *slot->report = {1, site, {a, b},
-      {threadIdx.x, threadIdx.y, threadIdx.z}, {blockIdx.x, blockIdx.y, blockIdx.z},
-      {x + blockIdx.x * blockDim.x + threadIdx.x, y + blockIdx.y * blockDim.y + threadIdx.y,
-       z + blockIdx.z * blockDim.z + threadIdx.z}};
+  if (!*(volatile int*) &slot->claimed && !atomicExch(&slot->claimed, 1)) {
+    unsigned long long launch = slot->report->launch, position = atomicAdd(&slot->log->size, 1);
+    *slot->report = {1, site, {a, b},
+        {threadIdx.x, threadIdx.y, threadIdx.z}, {blockIdx.x, blockIdx.y, blockIdx.z},
+        {x + blockIdx.x * blockDim.x + threadIdx.x, y + blockIdx.y * blockDim.y + threadIdx.y,
+         z + blockIdx.z * blockDim.z + threadIdx.z}, launch};
+    if (volatile FaultLog::Entry* entries = slot->log->entries) {
+      entries[position % FaultLog::CAPACITY].launch = launch;
+      __threadfence_system();
+      entries[position % FaultLog::CAPACITY].position = position + 1;
+    }
+  }
 }
 __device__ __forceinline__ void raise(Fault fault, int site, long long a = 0, long long b = 0) {
   report(fault.slot, fault.site + site, a, b, fault.originX, fault.originY, fault.originZ);
-  leave();
+  asm volatile("exit;");
+  __builtin_unreachable();
 }
 
 __device__ __forceinline__ void check(Fault fault, int site, int index, int length) {
   if ((unsigned) index >= (unsigned) length) raise(fault, site, index, length);
 }
+
+template <class T> struct Array {
+  T* data;
+  int length;
+  __device__ T& operator[](int index) const { return data[index]; }
+};
 
 // The elements of an array that a block reaches from "start" on, of which each thread has N.
 template <class T, int N> struct Run {

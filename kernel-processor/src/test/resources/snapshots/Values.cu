@@ -3,17 +3,17 @@
 
 namespace java {
 
-template <class T> struct Array {
-  T* data;
-  int length;
-  __device__ T& operator[](int index) const { return data[index]; }
-};
-
 // Signed overflow is undefined in C and wraps in Java, as unsigned arithmetic does.
 __device__ inline unsigned as_unsigned(int a) { return a; }
 __device__ inline unsigned long long as_unsigned(long long a) { return a; }
 
 template <class T> __device__ T mul(T a, T b) { return as_unsigned(a) * as_unsigned(b); }
+
+template <class T> struct Array {
+  T* data;
+  int length;
+  __device__ T& operator[](int index) const { return data[index]; }
+};
 
 // The storage of an array whose length is constant.
 template <class T, int N> struct Row { T data[N > 0 ? N : 1]; };

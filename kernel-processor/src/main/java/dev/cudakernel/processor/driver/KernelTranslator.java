@@ -5,6 +5,7 @@ import dev.cudakernel.processor.analysis.Facts;
 import dev.cudakernel.processor.check.DeclarationRules;
 import dev.cudakernel.processor.check.LocalArrayRules;
 import dev.cudakernel.processor.check.ProgramRules;
+import dev.cudakernel.processor.cuda.NvvmShields;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.foreign.Includes;
@@ -124,7 +125,7 @@ final class KernelTranslator {
     }
     Program program =
         Optimizer.run(linked.program(), Flags.isOn(environment, Flags.OPTIMIZE, true));
-    program = FaultStops.insert(program);
+    program = NvvmShields.apply(FaultStops.insert(program));
     Facts facts = Facts.of(program);
     if (!facts.faults().fit()) {
       String text =

@@ -33,11 +33,14 @@ final class Batch implements AutoCloseable {
   final List<Program> programs;
   final Path folder;
   private final URLClassLoader loader;
+  private final String road;
+  private final List<Batch> roads = new ArrayList<>();
 
   Batch(List<Program> programs, Path folder, String... options) throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     assumeTrue(javac != null, "this JVM has no javac");
     this.programs = programs;
+    this.road = "as built";
     this.folder = Files.createDirectories(folder);
     List<Path> files = new ArrayList<>();
     for (Program program : programs) {
@@ -63,6 +66,22 @@ final class Batch implements AutoCloseable {
     }
     loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, Batch.class.getClassLoader());
     loader.setDefaultAssertionStatus(true);
+  }
+
+  private Batch(Batch built, Road road) throws IOException {
+    this.programs = built.programs;
+    this.folder = built.folder;
+    this.road = road.toString();
+    this.loader = road.loader(folder);
+    loader.setDefaultAssertionStatus(true);
+  }
+
+  /** The same programs once for each road. They must have been built with its options. */
+  List<Batch> onEachRoad() throws IOException {
+    for (Road each : Road.CHOSEN) {
+      roads.add(new Batch(this, each));
+    }
+    return roads;
   }
 
   static String result(int[] out, int row) {
@@ -153,6 +172,14 @@ final class Batch implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    for (Batch other : roads) {
+      other.close();
+    }
     loader.close();
+  }
+
+  @Override
+  public String toString() {
+    return road;
   }
 }

@@ -24,13 +24,13 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Generated programs must do on a GPU what they do on the JVM. */
+/** Generated programs must do on a GPU what they do on the JVM, by each {@link Road}. */
 @Tag("differential")
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class DeviceDifferentialTest {
   private static final int PROGRAMS = Integer.getInteger("differential.programs", 50);
   private static final long FIRST_SEED = Long.getLong("differential.seed", 0);
-  private static final int BATCH = 25;
+  private static final int BATCH = 10;
 
   /** Each faulting row takes a launch of its own. */
   private static final int FAULTS_PER_PROGRAM = 8;
@@ -55,32 +55,32 @@ class DeviceDifferentialTest {
   }
 
   private void check(List<Program> programs) {
+    List<List<Program>> batches = Shards.own(Shards.batches(programs, BATCH));
     List<String> mismatches =
-        IntStream.range(0, (programs.size() + BATCH - 1) / BATCH)
-            .parallel()
-            .mapToObj(i -> programs.subList(i * BATCH, Math.min(programs.size(), (i + 1) * BATCH)))
-            .flatMap(some -> mismatches(some).stream())
-            .toList();
+        batches.parallelStream().flatMap(some -> mismatches(some).stream()).toList();
     System.out.println(
-        programs.size()
+        batches.stream().mapToInt(List::size).sum()
             + " programs ran on "
             + Device.getDefault()
+            + " by "
+            + Road.CHOSEN
             + ", with "
             + mismatches.size()
             + " mismatches");
     assertThat(mismatches).as("in %s", folder).isEmpty();
   }
 
-  /**
-   * The runtime compiles each to machine code, which unlike the driver's own compiling is parallel.
-   */
   private List<String> mismatches(List<Program> programs) {
+    List<String> mismatches = new ArrayList<>();
     try (Batch batch =
-        new Batch(programs, folder.resolve(programs.get(0).name()), "-Acudakernel.nvrtc=off")) {
-      return programs.stream().flatMap(program -> firstMismatch(batch, program).stream()).toList();
+        new Batch(programs, folder.resolve(programs.get(0).name()), Road.buildOptions())) {
+      for (Batch road : batch.onEachRoad()) {
+        programs.forEach(program -> firstMismatch(road, program).ifPresent(mismatches::add));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return mismatches;
   }
 
   private static Optional<String> firstMismatch(Batch batch, Program program) {
@@ -99,7 +99,8 @@ class DeviceDifferentialTest {
               rows.isEmpty()
                   ? ""
                   : ", row " + rows.get(i) + ": the JVM gives " + expected.get(rows.get(i));
-          return Optional.of(program.name() + wanted + ", and the GPU " + actual.get(i));
+          return Optional.of(
+              batch + ": " + program.name() + wanted + ", and the GPU " + actual.get(i));
         }
       }
     }

@@ -14,6 +14,13 @@ record Program(String name, String source, int rows) {
   static final long[] INPUTS = inputs();
 
   private static final int RANDOM_ROWS = 48;
+
+  /**
+   * The same row, but of no known range. The kernel then has no second entry without its index
+   * checks, which would hold another copy of the program, and take as long again to compile.
+   */
+  private static final String HIDDEN_ROW = "Integer.reverse(Integer.reverse(index))";
+
   private static final String TEMPLATE =
       """
       import dev.cudakernel.*;
@@ -21,7 +28,8 @@ record Program(String name, String source, int rows) {
 
       public class %s {
         @CudaKernel
-        public static void run(@Index int row, long[] in, int[] out) {
+        public static void run(@Index int index, long[] in, int[] out) {
+          int row = %s;
           long result = main(in[4 * row], in[4 * row + 1], Double.longBitsToDouble(in[4 * row + 2]), Double.longBitsToDouble(in[4 * row + 3]));
           out[2 * row] = (int) result;
           out[2 * row + 1] = (int) (result >> 32);
@@ -33,7 +41,10 @@ record Program(String name, String source, int rows) {
   static Program random(long seed) {
     return new Program(
         "Random" + seed,
-        TEMPLATE.formatted("Random" + seed, new StatementGenerator(seed).members()),
+        TEMPLATE.formatted(
+            "Random" + seed,
+            seed % 4 == 0 ? "index" : HIDDEN_ROW,
+            new StatementGenerator(seed).members()),
         RANDOM_ROWS);
   }
 
@@ -56,7 +67,7 @@ record Program(String name, String source, int rows) {
         "  static long main(long a, long b, double x, double y) { return "
             + method.result().digest(call.toString())
             + "; }\n";
-    return new Program(name, TEMPLATE.formatted(name, main), Inputs.COUNT);
+    return new Program(name, TEMPLATE.formatted(name, "index", main), Inputs.COUNT);
   }
 
   private static long[] inputs() {

@@ -1,35 +1,31 @@
 package dev.cudakernel.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.regex.Pattern;
 
-/** A class file's constants, as text that does not depend on their order or on package names. */
+/** A class file's constants, as JVMS 4.4 lays them out. */
 final class ConstantPool {
-  private static final int UTF8 = 1;
-  private static final int LONG = 5;
-  private static final int DOUBLE = 6;
-  private static final int STRING = 8;
-  private static final int METHOD_HANDLE = 15;
-  private static final int DYNAMIC = 17;
-  private static final int INVOKE_DYNAMIC = 18;
+  static final int UTF8 = 1;
+  static final int INTEGER = 3;
+  static final int FLOAT = 4;
+  static final int LONG = 5;
+  static final int DOUBLE = 6;
+  static final int CLASS = 7;
+  static final int STRING = 8;
+  static final int NAME_AND_TYPE = 12;
+  static final int METHOD_HANDLE = 15;
+  static final int METHOD_TYPE = 16;
+  static final int DYNAMIC = 17;
+  static final int INVOKE_DYNAMIC = 18;
 
-  /** JVMS 4.4: the size of each kind of constant, by its tag. */
+  /** The size of each kind of constant, by its tag. */
   private static final int[] SIZES = {
     0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2
   };
 
-  /** Shading moves classes to other packages, and javac numbers lambdas through the whole class. */
-  private static final Pattern INCIDENTAL =
-      Pattern.compile("[^/;()\\[]+/|(?<=^lambda\\$\\w{1,200}\\$)\\d+$");
-
-  /** For each bootstrap method, its handle and its arguments. */
-  final List<int[]> bootstraps = new ArrayList<>();
+  /** A reference to a field or a method. */
+  record Reference(String owner, String name, String type) {}
 
   private final ByteBuffer bytes;
   private final int[] starts;
@@ -49,36 +45,36 @@ final class ConstantPool {
     }
   }
 
+  int tag(int index) {
+    return bytes.get(starts[index]);
+  }
+
+  /** The first index that a constant holds. */
+  int first(int index) {
+    return bytes.getChar(starts[index] + (tag(index) == METHOD_HANDLE ? 2 : 1));
+  }
+
+  int second(int index) {
+    return bytes.getChar(starts[index] + 3);
+  }
+
   String utf8(int index) {
-    return UTF_8
-        .decode(bytes.slice(starts[index] + 3, bytes.getChar(starts[index] + 1)))
-        .toString();
+    return UTF_8.decode(bytes.slice(starts[index] + 3, first(index))).toString();
   }
 
-  /** The class that a field or method reference names. */
-  String ownerOf(int reference) {
-    return utf8(bytes.getChar(starts[bytes.getChar(starts[reference] + 1)] + 1));
+  /** The name of a class, the type of a method type, or the value of a string. */
+  String text(int index) {
+    return utf8(first(index));
   }
 
-  String describe(int index) {
+  /** The tag and the bits of a number. */
+  String number(int index) {
     int at = starts[index] + 1;
-    int tag = bytes.get(at - 1);
-    return switch (tag) {
-      // No name has a space, but an intrinsic's code may.
-      case UTF8 ->
-          utf8(index).contains(" ") ? utf8(index) : INCIDENTAL.matcher(utf8(index)).replaceAll("");
-      case 3, 4 -> tag + ":" + bytes.getInt(at);
-      case LONG, DOUBLE -> tag + ":" + bytes.getLong(at);
-      case STRING -> utf8(bytes.getChar(at));
-      case METHOD_HANDLE -> describe(bytes.getChar(at + 1));
-      case DYNAMIC, INVOKE_DYNAMIC ->
-          Arrays.stream(bootstraps.get(bytes.getChar(at)))
-                  .mapToObj(this::describe)
-                  .collect(joining(","))
-              + describe(bytes.getChar(at + 2));
-      default ->
-          describe(bytes.getChar(at))
-              + (SIZES[tag] == 4 ? "." + describe(bytes.getChar(at + 2)) : "");
-    };
+    return tag(index) + ":" + (SIZES[tag(index)] == 8 ? bytes.getLong(at) : bytes.getInt(at));
+  }
+
+  Reference reference(int index) {
+    int member = second(index);
+    return new Reference(text(first(index)), text(member), utf8(second(member)));
   }
 }

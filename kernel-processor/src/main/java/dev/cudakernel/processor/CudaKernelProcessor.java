@@ -18,6 +18,7 @@ import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.ParameterList;
 import dev.cudakernel.processor.model.SignatureType;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 @SupportedOptions({Toolchain.NVRTC_OPTION, Toolchain.ARCH_OPTION, Flags.REPORT, Flags.OPTIMIZE})
 public final class CudaKernelProcessor extends AbstractProcessor {
   private final Set<KernelClass> waiting = new LinkedHashSet<>();
+  private final Set<String> roots = new HashSet<>();
   private @Nullable Reporter reporter;
   private Optional<Translation> translation = Optional.empty();
 
@@ -54,6 +56,8 @@ public final class CudaKernelProcessor extends AbstractProcessor {
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     Elements elements = processingEnv.getElementUtils();
+    ElementFilter.typesIn(round.getRootElements())
+        .forEach(type -> roots.add(type.getQualifiedName().toString()));
     round
         .getElementsAnnotatedWithAny(
             Set.of(CudaKernel.class, CudaSignature.class, DeviceFunction.class))
@@ -111,7 +115,7 @@ public final class CudaKernelProcessor extends AbstractProcessor {
   private Reporter start() {
     if (reporter == null) {
       reporter = new Reporter(processingEnv.getMessager());
-      translation = Translation.schedule(processingEnv, reporter);
+      translation = Translation.schedule(processingEnv, reporter, roots);
       if (translation.isEmpty()) {
         reporter.warning(Finding.of(Problem.NEEDS_JAVAC, null));
       }

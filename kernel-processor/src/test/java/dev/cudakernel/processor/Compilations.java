@@ -41,7 +41,8 @@ final class Compilations {
     Matcher name = TYPE_NAME.matcher(text);
     assertThat(name.find()).isTrue();
     return JavaFileObjects.forSourceString(
-        "demo." + name.group(1), "package demo; " + IMPORTS + text);
+        "demo." + name.group(1),
+        text.startsWith("package ") ? text : "package demo; " + IMPORTS + text);
   }
 
   static Compilation compile(String... sources) {

@@ -106,7 +106,7 @@ class DeviceFunctionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"format\t2, format\t999, format 999", "Stmt.Loop, Stmt.Unknown, damaged"})
+  @CsvSource({"format\t3, format\t999, format 999", "Stmt.Loop, Stmt.Unknown, damaged"})
   void aFileThatCannotBeReadIsNamedOnce(String before, String after, String reason)
       throws IOException {
     Project library = library();

@@ -45,6 +45,10 @@ record Project(Path folder, List<Path> libraries) {
 
   /** Compiles just these sources, and gives the errors. */
   List<String> compile(String option, String... sources) throws IOException {
+    return compile(List.of(option), sources);
+  }
+
+  List<String> compile(List<String> given, String... sources) throws IOException {
     List<Path> files = new ArrayList<>();
     for (String source : sources) {
       JavaFileObject text = Compilations.source(source);
@@ -62,9 +66,9 @@ record Project(Path folder, List<Path> libraries) {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     DiagnosticCollector<JavaFileObject> log = new DiagnosticCollector<>();
     try (StandardJavaFileManager manager = javac.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
-      List<String> options =
+      List<String> options = new ArrayList<>(given);
+      options.addAll(
           List.of(
-              option,
               "-d",
               classes().toString(),
               "-s",
@@ -72,7 +76,7 @@ record Project(Path folder, List<Path> libraries) {
               "-cp",
               classPath,
               "-processor",
-              CudaKernelProcessor.class.getName());
+              CudaKernelProcessor.class.getName()));
       javac
           .getTask(null, manager, log, options, null, manager.getJavaFileObjectsFromPaths(files))
           .call();

@@ -98,6 +98,10 @@ public enum Problem {
   NO_SOURCE(
       "%s is not being compiled with this kernel, so its body cannot be translated",
       "compile its source together with the kernel, or mark it @DeviceFunction in its own build"),
+  UNCOMPILED_HELPER(
+      "the device code of %s was translated from the source of %s, for which javac wrote no class"
+          + " file, so a later change to it could not be noticed",
+      "give javac that source file too, or drop -implicit:none"),
   JDK_METHOD(
       "%s has no translation for a GPU",
       "use a method that docs/language.md lists, or write it as a static helper"),

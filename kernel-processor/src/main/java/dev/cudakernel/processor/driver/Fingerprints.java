@@ -1,6 +1,7 @@
 package dev.cudakernel.processor.driver;
 
-import dev.cudakernel.Gpu;
+import dev.cudakernel.internal.Changes;
+import dev.cudakernel.internal.Inheritance;
 import dev.cudakernel.internal.Input;
 import dev.cudakernel.processor.ir.MethodId;
 import java.io.IOException;
@@ -12,18 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** Records what translated code was made from, so that a later change to it is noticed. */
 final class Fingerprints {
-  private static final Pattern OURS =
-      Pattern.compile(Pattern.quote(Gpu.class.getPackageName()) + "\\.[^.]+");
-
   private final Input.Source files;
+  private final Inheritance inheritance;
   private final Map<Map.Entry<String, List<String>>, Optional<Input>> known = new HashMap<>();
 
   Fingerprints(Input.Source files) {
     this.files = files;
+    this.inheritance = new Inheritance(files);
   }
 
   /**
@@ -33,9 +32,10 @@ final class Fingerprints {
   static Map<String, List<String>> classFiles(Collection<MethodId> members) {
     Map<String, List<String>> methods = new TreeMap<>();
     for (MethodId id : members) {
-      if (!id.isInJdk() && !OURS.matcher(id.owner()).matches()) {
+      String file = id.owner().replace('.', '/') + ".class";
+      if (!id.isInJdk() && !Changes.keepsItsMeaning(file)) {
         methods
-            .computeIfAbsent(id.owner().replace('.', '/') + ".class", unused -> new ArrayList<>())
+            .computeIfAbsent(file, unused -> new ArrayList<>())
             .add(id.isField() ? "<clinit>" : id.name());
       }
     }
@@ -45,13 +45,27 @@ final class Fingerprints {
 
   /** Of those resources that can be found. */
   List<Input> of(Map<String, List<String>> resources) {
-    return resources.entrySet().stream()
-        .flatMap(resource -> known.computeIfAbsent(resource, this::take).stream())
-        .toList();
+    try {
+      return inheritance.addInheritors(resources).entrySet().stream()
+          .flatMap(resource -> known.computeIfAbsent(resource, this::take).stream())
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  boolean hasChanged(Input old) {
-    return !take(Map.entry(old.resource(), old.methods())).orElse(old).equals(old);
+  /** The binary name of the class in a class file. */
+  static String typeOf(String classFile) {
+    return classFile.replaceFirst("\\.class$", "").replace('/', '.');
+  }
+
+  /** The first of these that has changed. */
+  Optional<String> firstChanged(List<Input> inputs) {
+    try {
+      return Changes.first(inputs, files);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Optional<Input> take(Map.Entry<String, List<String>> resource) {

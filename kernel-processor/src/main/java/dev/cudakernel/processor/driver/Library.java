@@ -59,17 +59,15 @@ final class Library implements Bodies {
               .read(folder + fileName(owner))
               .map(bytes -> FunctionFormat.read(new String(bytes, UTF_8)))
               .orElse(new FunctionFormat.Stored(List.of(), List.of()));
-      for (Input input : file.inputs()) {
-        // Of a class that is being compiled, the source is used.
-        String type = input.resource().replaceFirst("\\.class$", "").replace('/', '.');
-        if (!source.hasSource(type) && new Fingerprints(files).hasChanged(input)) {
-          return Optional.of(
-              Finding.of(
-                  Problem.STORED_FORMAT,
-                  null,
-                  owner,
-                  type + " has changed since they were stored"));
-        }
+      // Of a class that is being compiled, the source is used.
+      List<Input> compiled =
+          file.inputs().stream()
+              .filter(input -> !source.hasSource(Fingerprints.typeOf(input.resource())))
+              .toList();
+      Optional<String> changed = new Fingerprints(files).firstChanged(compiled);
+      if (changed.isPresent()) {
+        String reason = Fingerprints.typeOf(changed.get()) + " has changed since they were stored";
+        return Optional.of(Finding.of(Problem.STORED_FORMAT, null, owner, reason));
       }
       for (Function function : file.functions()) {
         // A class's own file is newer than the copy that another class's file may hold.

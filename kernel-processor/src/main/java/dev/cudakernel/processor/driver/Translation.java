@@ -6,6 +6,7 @@ import com.sun.source.util.TaskListener;
 import com.sun.source.util.Trees;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.model.KernelMethod;
 import java.lang.annotation.AnnotationTypeMismatchException;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
@@ -31,23 +33,31 @@ public final class Translation implements TaskListener {
   private final Trees trees;
   private final Reporter reporter;
   private final Packaging packaging;
+  private final UncompiledHelpers uncompiled;
   private final Set<KernelClass> classes = new LinkedHashSet<>();
   private final List<Element> untranslated = new ArrayList<>();
 
-  private Translation(ProcessingEnvironment environment, Trees trees, Reporter reporter) {
+  private Translation(
+      ProcessingEnvironment environment, Trees trees, Reporter reporter, Set<String> roots) {
+    this.uncompiled = new UncompiledHelpers(roots);
     this.environment = environment;
     this.trees = trees;
     this.reporter = reporter;
     this.packaging = new Packaging(environment, reporter);
   }
 
-  /** Empty if the compiler is not javac. */
+  /**
+   * Empty if the compiler is not javac.
+   *
+   * @param roots the classes that javac was told to compile, to which later rounds may add
+   */
   public static Optional<Translation> schedule(
-      ProcessingEnvironment environment, Reporter reporter) {
+      ProcessingEnvironment environment, Reporter reporter, Set<String> roots) {
     return JavacAccess.unwrap(environment)
         .map(
             own -> {
-              Translation translation = new Translation(environment, Trees.instance(own), reporter);
+              Translation translation =
+                  new Translation(environment, Trees.instance(own), reporter, roots);
               JavacTask.instance(own).addTaskListener(translation);
               return translation;
             });
@@ -63,6 +73,9 @@ public final class Translation implements TaskListener {
       // These were left to an error of javac's. Since it generates code, there was none.
       untranslated.forEach(kernel -> internalError(kernel, "a part of it was not understood"));
       untranslated.clear();
+      if (event.getTypeElement() != null) {
+        uncompiled.generated(binaryName(event.getTypeElement()));
+      }
     }
   }
 
@@ -78,7 +91,7 @@ public final class Translation implements TaskListener {
               () -> translate(types),
               task -> new Thread(null, task, "cudakernel", STACK_BYTES).start())
           .join();
-    } else if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+    } else if (event.getKind() == TaskEvent.Kind.COMPILATION && !uncompiled.report(reporter)) {
       packaging.finish();
     }
   }
@@ -87,7 +100,10 @@ public final class Translation implements TaskListener {
     KernelTranslator translator = new KernelTranslator(environment, trees, reporter);
     List<TranslatedKernel> kernels = new ArrayList<>();
     for (TypeElement type : types) {
-      guard(type, () -> packaging.export(type, translator.checkAndGather(type)));
+      int first = kernels.size();
+      List<Function> exports = new ArrayList<>();
+      guard(type, () -> exports.addAll(translator.checkAndGather(type)));
+      packaging.export(type, exports);
       for (KernelMethod kernel : KernelMethod.in(type)) {
         int before = kernels.size();
         guard(kernel.method(), () -> kernels.addAll(translator.translate(kernel)));
@@ -95,8 +111,20 @@ public final class Translation implements TaskListener {
           untranslated.add(kernel.method());
         }
       }
+      Stream.concat(
+              Stream.of(Fingerprints.classFiles(Exports.membersBehind(exports))),
+              kernels.stream().skip(first).map(TranslatedKernel::inputs))
+          .flatMap(inputs -> inputs.keySet().stream())
+          .filter(resource -> resource.endsWith(".class"))
+          .map(Fingerprints::typeOf)
+          .filter(translator::hasSource)
+          .forEach(helper -> uncompiled.translated(helper, binaryName(type)));
     }
     packaging.compile(kernels);
+  }
+
+  private String binaryName(TypeElement type) {
+    return environment.getElementUtils().getBinaryName(type).toString();
   }
 
   /** An exception that escaped would make javac ask for a bug report about itself. */

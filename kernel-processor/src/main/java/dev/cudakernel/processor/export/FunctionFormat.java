@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * components of the IR's records are thus part of the format, which docs/formats.md defines.
  */
 public final class FunctionFormat {
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
   private static final String NULL = "-";
 
   private static final Map<String, Class<?>> KINDS =

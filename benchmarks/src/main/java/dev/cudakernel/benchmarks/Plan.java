@@ -1,5 +1,7 @@
 package dev.cudakernel.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.runtime.IndexKernelFunction;
 import dev.cudakernel.runtime.KernelFunction;
 import dev.cudakernel.runtime.LaunchConfig;
@@ -9,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How to launch each version of a workload. */
 final class Plan {
@@ -19,11 +22,13 @@ final class Plan {
   private final Map<String, Consumer<RawKernelArguments>> javaVersions = new LinkedHashMap<>();
   private final Map<String, LaunchConfig> twins = new LinkedHashMap<>();
   private List<Integer> lengths = List.of();
+  private @Nullable Range range;
 
   private Plan() {}
 
   static Plan of(Range range, IndexKernelFunction<?> checked, IndexKernelFunction<?> unchecked) {
     Plan plan = new Plan();
+    plan.range = range;
     plan.javaVersions.put(UNCHECKED, arguments -> unchecked.launch(range, arguments.typed()));
     plan.javaVersions.put(CHECKED, arguments -> checked.launch(range, arguments.typed()));
     return plan;
@@ -65,6 +70,10 @@ final class Plan {
 
   Map<String, LaunchConfig> twins() {
     return twins;
+  }
+
+  Range range() {
+    return requireNonNull(range, "only an index kernel has a range");
   }
 
   List<Integer> lengths() {

@@ -72,6 +72,19 @@ class WorkloadTest {
     }
   }
 
+  static List<Workload> workloadsFromBytecode() {
+    return FromBytecode.among(workloads());
+  }
+
+  @ParameterizedTest
+  @MethodSource("workloadsFromBytecode")
+  void soDoesTheVersionFromBytecode(Workload workload) {
+    try (Trial trial = new Trial(workload, workload.arguments(new SplittableRandom(1)))) {
+      assertThatCode(() -> trial.verify(FromBytecode.launch(workload, trial)))
+          .doesNotThrowAnyException();
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("workloads")
   void aWrongOutputIsNoticed(Workload workload) {

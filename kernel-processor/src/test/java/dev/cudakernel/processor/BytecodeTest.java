@@ -70,6 +70,28 @@ class BytecodeTest {
   }
 
   @Test
+  void aLoopWhoseTestIsCheckedIsOptimisedAsFromSource() throws IOException {
+    String kernel =
+        "class K { @CudaKernel public static void run(@Index int i, int[] starts, int[] at,"
+            + " float[] x, float[] out) { out[i] = H.row(starts, at, x, i); } }";
+    String helper =
+        """
+        class H {
+          static float row(int[] starts, int[] at, float[] x, int row) {
+            float sum = 0;
+            for (int k = starts[row]; k < starts[row + 1]; k++) {
+              sum += x[at[k]];
+            }
+            return sum;
+          }
+        }
+        """;
+
+    assertThat(using(library(helper)).build(kernel).resource("K.run.cu"))
+        .contains("k < limit", "failed = failed | bad");
+  }
+
+  @Test
   void intrinsicsAndPrintfAreLoweredAsFromSource() throws IOException {
     String kernel =
         "class K { @CudaKernel public static void run(int[] out, float[] in) { H.of(out, in); } }";

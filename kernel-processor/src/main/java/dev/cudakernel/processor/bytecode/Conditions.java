@@ -28,37 +28,12 @@ final class Conditions {
 
   private Conditions() {}
 
-  static Expr not(Expr condition) {
-    if (condition instanceof Expr.Binary binary) {
-      BinaryOp op = binary.op();
-      if (op == BinaryOp.AND_THEN || op == BinaryOp.OR_ELSE) {
-        return Exprs.binary(
-            op == BinaryOp.AND_THEN ? BinaryOp.OR_ELSE : BinaryOp.AND_THEN,
-            not(binary.left()),
-            not(binary.right()));
-      }
-      // NaN fails both of two opposite orderings.
-      if (op == BinaryOp.EQUAL
-          || op == BinaryOp.NOT_EQUAL
-          || (op.isComparison() && !binary.left().scalar().isFloating())) {
-        return Exprs.binary(opposite(op), binary.left(), binary.right());
-      }
-    } else if (condition instanceof Expr.Select select) {
-      return new Expr.Select(select.condition(), not(select.ifTrue()), not(select.ifFalse()));
-    }
-    return Exprs.not(condition);
-  }
-
-  private static BinaryOp opposite(BinaryOp test) {
-    return TESTS.get(TESTS.indexOf(test) ^ 1);
-  }
-
   /** A test of two ints, either of which may be a boolean. */
   static Expr compare(BinaryOp test, Expr left, Expr right) {
     if ((test == BinaryOp.EQUAL || test == BinaryOp.NOT_EQUAL) && areFlags(left, right)) {
       Expr other = asBoolean(right);
       if (other instanceof Constant) {
-        return other.equals(Constant.of(test == BinaryOp.EQUAL)) ? left : not(left);
+        return other.equals(Constant.of(test == BinaryOp.EQUAL)) ? left : Exprs.opposite(left);
       }
       return Exprs.binary(test, asBoolean(left), other);
     }
@@ -69,7 +44,7 @@ final class Conditions {
   static Expr compare(BinaryOp test, Expr left, Expr right, int unordered) {
     boolean holdsForNaN = Exprs.binary(test, Constant.of(unordered), ZERO).equals(Constant.TRUE);
     return left.scalar().isFloating() && holdsForNaN
-        ? not(Exprs.binary(opposite(test), left, right))
+        ? Exprs.opposite(Exprs.binary(test.opposite(), left, right))
         : Exprs.binary(test, left, right);
   }
 
@@ -77,7 +52,7 @@ final class Conditions {
   static Expr apply(BinaryOp op, Expr left, Expr right) {
     if ((op == BinaryOp.AND || op == BinaryOp.OR || op == BinaryOp.XOR) && areFlags(left, right)) {
       return op == BinaryOp.XOR && right.equals(ONE)
-          ? not(left)
+          ? Exprs.opposite(left)
           : Exprs.binary(op, asBoolean(left), asBoolean(right));
     } else if (op == BinaryOp.XOR && right instanceof Constant mask && mask.value().equals(-1L)) {
       return Exprs.unary(UnaryOp.COMPLEMENT, asNumber(left));
@@ -91,7 +66,7 @@ final class Conditions {
       Expr yes = asBoolean(ifTrue);
       Expr no = asBoolean(ifFalse);
       if (yes instanceof Constant && no instanceof Constant) {
-        return yes.equals(Constant.TRUE) ? condition : not(condition);
+        return yes.equals(Constant.TRUE) ? condition : Exprs.opposite(condition);
       }
       return Exprs.select(condition, yes, no);
     }

@@ -163,7 +163,7 @@ final class DynamicCalls {
     steps.out.add(
         new Stmt.If(
             steps.at,
-            Conditions.not(condition),
+            Exprs.opposite(condition),
             List.of(new Stmt.Break(steps.at, label)),
             List.of()));
   }

@@ -3,6 +3,7 @@ package dev.cudakernel.processor.bytecode;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.ObjectOp;
 import dev.cudakernel.processor.ir.Scalar;
@@ -56,7 +57,7 @@ final class FieldInstructions {
 
   private void read(String owner, String name, Type type) {
     if (name.equals(ASSERTIONS_OFF)) {
-      stack.push(Conditions.not(assertionsOn(methods.files.topLevel(member.owner()))));
+      stack.push(Exprs.opposite(assertionsOn(methods.files.topLevel(member.owner()))));
       return;
     } else if (owner.equals("kotlin/_Assertions") && name.equals("ENABLED")) {
       stack.push(assertionsOn(owner));

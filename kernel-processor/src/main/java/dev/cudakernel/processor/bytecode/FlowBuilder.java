@@ -195,13 +195,13 @@ final class FlowBuilder {
     int side = first.successors.indexOf(second);
     Node other = first.successors.get(1 - side);
     Expr reached =
-        side == 0 ? requireNonNull(first.test) : Conditions.not(requireNonNull(first.test));
+        side == 0 ? requireNonNull(first.test) : Exprs.opposite(requireNonNull(first.test));
     Expr test = requireNonNull(second.test);
     Expr joined;
     if (other == second.successors.get(1)) {
       joined = Exprs.binary(BinaryOp.AND_THEN, reached, test);
     } else if (other == second.successors.get(0)) {
-      joined = Exprs.binary(BinaryOp.OR_ELSE, Conditions.not(reached), test);
+      joined = Exprs.binary(BinaryOp.OR_ELSE, Exprs.opposite(reached), test);
     } else if (branchBefore(other) == first
         && other.isBranch()
         && other.successors.containsAll(second.successors)
@@ -209,10 +209,10 @@ final class FlowBuilder {
       Expr alternative = requireNonNull(other.test);
       joined =
           Exprs.select(
-              Conditions.not(reached),
+              Exprs.opposite(reached),
               other.successors.equals(second.successors)
                   ? alternative
-                  : Conditions.not(alternative),
+                  : Exprs.opposite(alternative),
               test);
     } else {
       return null;

@@ -93,11 +93,11 @@ final class Instructions {
           && i == block.end - 2
           && isTestOfZero(code.get(i + 1).getOpcode())) {
         BinaryOp test = Conditions.TESTS.get(code.get(i + 1).getOpcode() - Opcodes.IFEQ);
-        node.test = Conditions.not(arithmetic.compare(opcode, test));
+        node.test = Exprs.opposite(arithmetic.compare(opcode, test));
         return;
       } else if ((opcode >= Opcodes.IFEQ && opcode <= Opcodes.IF_ACMPNE)
           || opcode >= Opcodes.IFNULL) {
-        node.test = Conditions.not(jumpCondition(opcode));
+        node.test = Exprs.opposite(jumpCondition(opcode));
       } else if (opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH) {
         choose(code.get(i), node);
       } else if (opcode > Opcodes.NOP) {
@@ -121,7 +121,7 @@ final class Instructions {
         opcode >= Opcodes.IFNULL
             ? steps.isNull(top)
             : steps.operate(Scalar.BOOLEAN, ObjectOp.SAME, List.of(), stack.pop(), top);
-    return opcode == Opcodes.IFNULL || opcode == Opcodes.IF_ACMPEQ ? holds : Conditions.not(holds);
+    return opcode == Opcodes.IFNULL || opcode == Opcodes.IF_ACMPEQ ? holds : Exprs.opposite(holds);
   }
 
   private void choose(AbstractInsnNode instruction, Node node) {

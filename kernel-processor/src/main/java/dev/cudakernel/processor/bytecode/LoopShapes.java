@@ -78,7 +78,7 @@ final class LoopShapes {
     Expr exit = body.isEmpty() ? null : exitCondition(body.get(body.size() - 1), loop);
     if (exit == null || !loop.condition().equals(Constant.TRUE) || continues(body, loop.label())) {
       return Optional.empty();
-    } else if (loop.update().isEmpty() && Conditions.not(exit).equals(guard)) {
+    } else if (loop.update().isEmpty() && Exprs.opposite(exit).equals(guard)) {
       return Optional.of(
           withUpdate(
               new Stmt.Loop(
@@ -129,7 +129,7 @@ final class LoopShapes {
     return exit == null
         ? loop
         : new Stmt.Loop(
-            loop.at(), loop.label(), Conditions.not(exit), body.subList(1, body.size()), List.of());
+            loop.at(), loop.label(), Exprs.opposite(exit), body.subList(1, body.size()), List.of());
   }
 
   /** Moves the steps at the end of the body to the update, from that of the tested counter on. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cudakernel.processor.front.Emitter;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Label;
 import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.ObjectOp;
@@ -146,7 +147,7 @@ final class Structuring {
     boolean swap = yes.isEmpty() || (!no.isEmpty() && urgency(no) > urgency(yes));
     List<Stmt> first = swap ? no : yes;
     List<Stmt> second = swap ? yes : no;
-    Expr test = swap ? Conditions.not(condition) : condition;
+    Expr test = swap ? Exprs.opposite(condition) : condition;
     out.add(new Stmt.If(node.at, test, first, completes(first) ? second : List.of()));
     if (!completes(first)) {
       out.addAll(second);

@@ -34,6 +34,19 @@ public enum BinaryOp {
     return compareTo(EQUAL) >= 0;
   }
 
+  /** The comparison that holds of two integers where this one does not. */
+  public BinaryOp opposite() {
+    return switch (this) {
+      case EQUAL -> NOT_EQUAL;
+      case NOT_EQUAL -> EQUAL;
+      case LESS -> GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> GREATER;
+      case GREATER -> LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> LESS;
+      default -> throw new IllegalStateException(this + " is no comparison");
+    };
+  }
+
   public boolean isDivision() {
     return this == DIVIDE || this == REMAINDER;
   }

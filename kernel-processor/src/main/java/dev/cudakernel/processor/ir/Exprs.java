@@ -69,6 +69,31 @@ public final class Exprs {
     return unary(UnaryOp.NOT, condition);
   }
 
+  /**
+   * The negation as one would write it: {@code a >= b} for {@code a < b}, unless they are floats.
+   */
+  public static Expr opposite(Expr condition) {
+    if (condition instanceof Expr.Binary binary) {
+      BinaryOp op = binary.op();
+      if (op == BinaryOp.AND_THEN || op == BinaryOp.OR_ELSE) {
+        return binary(
+            op == BinaryOp.AND_THEN ? BinaryOp.OR_ELSE : BinaryOp.AND_THEN,
+            opposite(binary.left()),
+            opposite(binary.right()));
+      }
+      // NaN fails both of two opposite orderings.
+      if (op == BinaryOp.EQUAL
+          || op == BinaryOp.NOT_EQUAL
+          || (op.isComparison() && !binary.left().scalar().isFloating())) {
+        return binary(op.opposite(), binary.left(), binary.right());
+      }
+    } else if (condition instanceof Expr.Select select) {
+      return new Expr.Select(
+          select.condition(), opposite(select.ifTrue()), opposite(select.ifFalse()));
+    }
+    return not(condition);
+  }
+
   /** Both conditions, folded if either is constant. */
   public static Expr and(Expr left, Expr right) {
     return right instanceof Constant

@@ -69,7 +69,7 @@ final class ConditionHoisting {
           && isExit(exit)) {
         before.addAll(body.subList(start, end));
         body.subList(start, end + 1).clear();
-        condition = Exprs.not(exit.condition());
+        condition = Exprs.opposite(exit.condition());
       }
       return new Stmt.Loop(loop.at(), loop.label(), withoutLoads(condition), body, loop.update());
     }

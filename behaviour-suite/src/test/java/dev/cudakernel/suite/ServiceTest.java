@@ -191,7 +191,8 @@ class ServiceTest extends OnDevice {
       List<Thread> callers = calls.stream().map(call -> new Thread(() -> repeat(call))).toList();
       callers.forEach(caller -> caller.setDaemon(true));
       callers.forEach(Thread::start);
-      Thread.sleep(200);
+      // Linking this method takes memory, which fillHeap does not have when it pauses.
+      LockSupport.parkNanos(200_000_000);
       for (int i = 0; i < Integer.getInteger("heap.rounds", 5); i++) {
         fillHeap();
       }

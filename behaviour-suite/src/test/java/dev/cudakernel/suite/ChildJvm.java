@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** Another JVM with this one's class path and device, for what needs a process of its own. */
 final class ChildJvm {
+  /** For a test of what only the default choice does, when this JVM was told to use a binding. */
+  static final String DEFAULT_BINDING = "-Dcudakernel.binding=";
+
   private final List<String> command = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
 

@@ -96,7 +96,7 @@ class DriverBindingTest {
   @Test
   void eachDeploymentOfAnApplicationGetsTheGpu() {
     assumePtx();
-    mock.jvm().run(Deployments.class, "bundled").successfulOutput();
+    mock.jvm(ChildJvm.DEFAULT_BINDING).run(Deployments.class, "bundled").successfulOutput();
   }
 
   @Test

@@ -73,7 +73,10 @@ class ProcessTest {
             && Nvrtc.find(getClass().getClassLoader()).isPresent(),
         "needs NVRTC");
     Supplier<String> start =
-        () -> new ChildJvm("-Dcudakernel.cache=" + cache).run(FromSource.class).successfulOutput();
+        () ->
+            new ChildJvm("-Dcudakernel.cache=" + cache, ChildJvm.DEFAULT_BINDING)
+                .run(FromSource.class)
+                .successfulOutput();
     Stream.generate(() -> CompletableFuture.supplyAsync(start, task -> new Thread(task).start()))
         .limit(8)
         .toList()

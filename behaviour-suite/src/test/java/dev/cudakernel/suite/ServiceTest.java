@@ -151,7 +151,8 @@ class ServiceTest extends OnDevice {
   @Tag("processes")
   void anUndeployedApplicationCanBeCollected(String jars) {
     // Naming the CPU device spares the wait for JNA, which only looks for a GPU.
-    new ChildJvm("-Dcudakernel.device=" + (device.isGpu() ? "cuda" : "cpu"))
+    new ChildJvm(
+            "-Dcudakernel.device=" + (device.isGpu() ? "cuda" : "cpu"), ChildJvm.DEFAULT_BINDING)
         .run(Deployments.class, jars, "unloaded")
         .successfulOutput();
   }

@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -30,7 +31,14 @@ final class CalleeRows {
   final List<long[]> rows = new ArrayList<>();
 
   private final List<String> expected = new ArrayList<>();
+
+  /**
+   * The rows on which the JVM read a NaN's bits. x86 gives a new NaN a sign, and a GPU does not.
+   */
+  private final BitSet readNaN = new BitSet();
+
   private int tooDeep;
+  private int differingByNaN;
 
   CalleeRows(Callee callee, Batch batch, StepLimit jvm, long seed)
       throws IOException, ReflectiveOperationException {
@@ -47,6 +55,7 @@ final class CalleeRows {
       StepLimit.reset();
       Throwable thrown = Batch.invoke(run, 0, row, out).orElse(null);
       if (!(thrown instanceof StepLimit.Exceeded || thrown instanceof VirtualMachineError)) {
+        readNaN.set(rows.size(), StepLimit.hasReadNaN());
         rows.add(row);
         expected.add(thrown == null ? Batch.result(out, 0) : fault(thrown));
       }
@@ -72,11 +81,21 @@ final class CalleeRows {
     return tooDeep;
   }
 
+  /** How many rows differ from the JVM after it has read the bits of a NaN. */
+  int differingByNaN() {
+    return differingByNaN;
+  }
+
   /** Describes the first row with another outcome than the JVM's. */
   Optional<String> mismatch(List<String> actual) {
     tooDeep = (int) actual.stream().filter(outcome -> outcome.startsWith(TOO_DEEP)).count();
-    return IntStream.range(0, rows.size())
-        .filter(row -> !agree(expected.get(row), actual.get(row)))
+    int[] differing =
+        IntStream.range(0, rows.size())
+            .filter(row -> !agree(expected.get(row), actual.get(row)))
+            .toArray();
+    differingByNaN = (int) IntStream.of(differing).filter(readNaN::get).count();
+    return IntStream.of(differing)
+        .filter(row -> !readNaN.get(row))
         .mapToObj(
             row ->
                 "%s on %s: the JVM gives %s, and the kernel %s"

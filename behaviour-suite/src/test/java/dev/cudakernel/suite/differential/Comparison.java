@@ -39,13 +39,15 @@ final class Comparison {
             .toList();
     System.out.printf(
         "%d callees ran on %d rows, with %d mismatches. %d reach a transcendental function, %d rows"
-            + " took the JVM too long, and %d recursed past the kernel's depth%n",
+            + " took the JVM too long, %d recursed past the kernel's depth, and %d differ by the"
+            + " bits of a NaN%n",
         compared.size(),
         compared.stream().mapToInt(call -> call.rows.size()).sum(),
         mismatches.size(),
         compared.stream().filter(call -> call.isApproximate).count(),
         compared.stream().mapToInt(call -> Callee.ROWS - call.rows.size()).sum(),
-        compared.stream().mapToInt(CalleeRows::tooDeep).sum());
+        compared.stream().mapToInt(CalleeRows::tooDeep).sum(),
+        compared.stream().mapToInt(CalleeRows::differingByNaN).sum());
     return mismatches;
   }
 

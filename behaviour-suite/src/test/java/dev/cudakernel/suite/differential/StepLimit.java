@@ -18,12 +18,14 @@ import org.objectweb.asm.Type;
 /**
  * Loads a folder's classes, with copies of the libraries that count their jumps. That finds the
  * inputs on which a method takes too long or never ends, and finds the same ones on every machine.
+ * The copies also tell when a method looks at the bits of a NaN, which Java leaves open.
  */
 public final class StepLimit extends URLClassLoader {
   private static final int STEPS = 50_000;
   private static final Pattern LIBRARIES =
       Pattern.compile("(org\\.apache\\.commons\\.math3|com\\.google\\.common|org\\.joml)\\..*");
   private static final ThreadLocal<int[]> TAKEN = ThreadLocal.withInitial(() -> new int[1]);
+  private static final ThreadLocal<Boolean> READ_NAN = ThreadLocal.withInitial(() -> false);
 
   /** Ends a call that has used up its steps. */
   static final class Exceeded extends Error {
@@ -37,6 +39,18 @@ public final class StepLimit extends URLClassLoader {
 
   static void reset() {
     TAKEN.get()[0] = 0;
+    READ_NAN.set(false);
+  }
+
+  /** Whether this thread has read the raw bits of a NaN since the last reset. */
+  static boolean hasReadNaN() {
+    return READ_NAN.get();
+  }
+
+  /** The copies call this in place of the method of {@link Float}. */
+  public static int floatToRawIntBits(float value) {
+    READ_NAN.set(READ_NAN.get() || Float.isNaN(value));
+    return Float.floatToRawIntBits(value);
   }
 
   /** The copies call this before each jump. */
@@ -96,6 +110,18 @@ public final class StepLimit extends URLClassLoader {
       String owner = Type.getInternalName(StepLimit.class);
       super.visitMethodInsn(Opcodes.INVOKESTATIC, owner, "step", "()V", false);
       super.visitJumpInsn(opcode, label);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      boolean watched = owner.equals("java/lang/Float") && name.equals("floatToRawIntBits");
+      super.visitMethodInsn(
+          opcode,
+          watched ? Type.getInternalName(StepLimit.class) : owner,
+          name,
+          descriptor,
+          isInterface);
     }
   }
 }

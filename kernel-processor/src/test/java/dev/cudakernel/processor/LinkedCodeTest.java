@@ -70,4 +70,16 @@ class LinkedCodeTest {
         .contains("K_f_34(")
         .doesNotContain("K_f_35(");
   }
+
+  @Test
+  void aRecursionInsideAnotherIsCopiedOnlyForItsOwnLevels() {
+    String members =
+        """
+        static long f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }
+        static long g(int n) { return n < 2 ? f(n) : g(n - 1) + g(n - 2) + f(n); }
+        """;
+    assertThat(cuda("maxDepth = 34", "a[i] = (int) g(n);", members))
+        .contains("K_f_34(", "K_g_34(")
+        .doesNotContain("K_f_35(", "K_g_35(");
+  }
 }

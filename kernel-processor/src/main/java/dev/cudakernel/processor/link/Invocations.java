@@ -52,7 +52,7 @@ final class Invocations {
       return;
     }
     Body body = in.linker.find(id, in.at);
-    if (in.linker.overflowsWith(id)) {
+    if (in.linker.open.overflowsWith(id)) {
       in.fault(Constant.TRUE, OVERFLOW, List.of(), false);
       return;
     }
@@ -136,7 +136,7 @@ final class Invocations {
           "the helpers that work on objects grow past "
               + MAX_INLINED
               + " statements when inlined"
-              + in.linker.remarkOnRecursion());
+              + in.linker.open.remarkOnRecursion());
     }
     Activation caller = in.activation;
     Location at = in.at;
@@ -173,7 +173,7 @@ final class Invocations {
         in.statements.block(callee.exit, () -> in.statements.all(function.body()));
       }
     } finally {
-      in.linker.leave();
+      in.linker.open.leave();
       in.activation = caller;
       in.at = at;
     }

@@ -13,11 +13,10 @@ import dev.cudakernel.processor.ir.Origin;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Type;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,10 +31,8 @@ public final class Linker {
   private static final int MAX_CALL_DEPTH = 200;
   private static final int MAX_FUNCTIONS = 10_000;
 
-  /** The depth in the key of a function that is the same at every depth of recursion. */
-  private static final int ANY_DEPTH = -1;
-
-  private record Key(MethodId id, List<Shape> arguments, int depth) {}
+  /** {@code level} is null for a function that is the same at every depth of recursion. */
+  private record Key(MethodId id, List<Shape> arguments, OpenCalls.@Nullable Level level) {}
 
   /** What a try at linking has learnt too late, and the next one knows from its start. */
   private record Lessons(
@@ -57,7 +54,7 @@ public final class Linker {
   final Unions unions;
   final Literals literals;
   final JavaBodies javaBodies = new JavaBodies();
-  private final int maxDepth;
+  final OpenCalls open;
   private final Lessons lessons;
   private final Map<MethodId, List<Expr>> tables = new HashMap<>();
   private final Map<MethodId, Body> bodies = new HashMap<>();
@@ -66,16 +63,15 @@ public final class Linker {
   private final Map<Location, Linked.Inlined> inlined = new HashMap<>();
   private final Set<String> structs = new HashSet<>();
   private final Set<String> inLocalArrays = new HashSet<>();
-  private final Deque<MethodId> stack = new ArrayDeque<>();
-  private final Map<MethodId, Integer> open = new HashMap<>();
-  private int functions;
 
-  /** Counts the calls whose meaning depended on the depth of recursion. */
-  private int overflows;
+  /** For each method, the recursions on whose depth one of its functions has depended. */
+  private final Map<MethodId, Set<MethodId>> recursions = new HashMap<>();
+
+  private int functions;
 
   private Linker(Constants constants, int maxDepth, Lessons lessons) {
     this.classes = constants.classes;
-    this.maxDepth = maxDepth;
+    this.open = new OpenCalls(maxDepth);
     this.lessons = lessons;
     this.unions = new Unions(tables);
     this.literals = new Literals(this, constants, tables);
@@ -147,60 +143,48 @@ public final class Linker {
     MethodId source = body.function().id();
     enter(source, call);
     try {
-      Key general = new Key(source, arguments, ANY_DEPTH);
-      Key special = new Key(source, arguments, depth());
-      Instance known = done.getOrDefault(general, done.get(special));
+      Instance known = linkedBefore(source, arguments);
       if (known != null) {
-        overflows += done.containsKey(general) ? 0 : 1;
         return known;
       }
       if (functions > MAX_FUNCTIONS) {
         String limit =
-            "a kernel reaches more than " + MAX_FUNCTIONS + " functions" + remarkOnRecursion();
+            "a kernel reaches more than " + MAX_FUNCTIONS + " functions" + open.remarkOnRecursion();
         throw new Abandoned(Finding.of(Problem.TOO_LARGE, call, limit));
       }
       MethodId id =
           new MethodId(source.owner(), source.name(), source.signature() + "#" + functions++);
-      int before = overflows;
       Instance instance = new Frame(this, body.function()).link(body, id, arguments);
-      done.put(overflows == before ? general : special, instance);
+      OpenCalls.Level level = open.dependence();
+      done.put(new Key(source, arguments, level), instance);
+      if (level != null) {
+        recursions.computeIfAbsent(source, unused -> new LinkedHashSet<>()).add(level.recursion());
+      }
       return instance;
     } finally {
-      leave();
+      open.leave();
     }
   }
 
-  /** How many of the open calls are of a method that was open already. */
-  private int depth() {
-    return stack.size() - open.size();
-  }
-
-  /** Whether one more call of a method would pass the kernel's depth of recursion. */
-  boolean overflowsWith(MethodId id) {
-    boolean passes = open.containsKey(id) && depth() + 1 >= maxDepth;
-    overflows += passes ? 1 : 0;
-    return passes;
-  }
-
-  /** What to add where a kernel is too large: each level of recursion is a copy. */
-  String remarkOnRecursion() {
-    return depth() > 0
-        ? "; a maxDepth below " + maxDepth + " copies recursive ones less often"
-        : "";
+  private @Nullable Instance linkedBefore(MethodId source, List<Shape> arguments) {
+    for (MethodId recursion : recursions.getOrDefault(source, Set.of())) {
+      OpenCalls.Level level = open.levelOf(recursion);
+      Instance known = level == null ? null : done.get(new Key(source, arguments, level));
+      if (level != null && known != null) {
+        open.dependOn(level);
+        return known;
+      }
+    }
+    return done.get(new Key(source, arguments, null));
   }
 
   void enter(MethodId id, Location call) {
-    if (open.size() > MAX_CALL_DEPTH) {
+    if (open.distinctMethods() > MAX_CALL_DEPTH) {
       String limit = "calls nest more than " + MAX_CALL_DEPTH + " deep";
       throw new Abandoned(Finding.of(Problem.TOO_LARGE, call, limit));
     }
     inputs.add(id);
-    stack.push(id);
-    open.merge(id, 1, Integer::sum);
-  }
-
-  void leave() {
-    open.computeIfPresent(stack.pop(), (id, count) -> count == 1 ? null : count - 1);
+    open.enter(id);
   }
 
   static RuntimeException tooLarge(Frame frame, String limit) {

@@ -1,6 +1,7 @@
 /** The checking CPU device, and a JUnit extension. */
 module dev.cudakernel.testing {
   requires transitive dev.cudakernel.runtime;
+  requires jdk.unsupported;
   requires org.objectweb.asm.tree;
   // The checking device works without JUnit.
   requires static org.jspecify;

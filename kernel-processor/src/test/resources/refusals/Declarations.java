@@ -7,7 +7,9 @@ class Declarations {
   @CudaKernel static void twice(int[] out) {}
   @CudaKernel static void twice(float[] out) {} // overloaded-kernel: 'twice'
   @CudaKernel static void text(String name) {} // parameter-type: java.lang.String
-  @CudaKernel static void jagged(int[][] rows) {} // parameter-type: int[][]
+  @CudaKernel static void fiveAxes(int[][][][][] rows) {} // parameter-type: int[][][][][]
+  @CudaKernel static void words(String[][] rows) {} // parameter-type: String[][]
+  @CudaKernel(source = "any.cu") static native void rowsInC(int[][] rows); // cuda-source: only one dimension
   @CudaKernel static void late(int n, @Index int i) {} // index-parameter: follows a parameter
   @CudaKernel static void wide(@Index long i) {} // index-parameter: has type long
   @CudaKernel static void four(@Index int a, @Index int b, @Index int c, @Index int d) {} // index-parameter: 'd'

@@ -98,6 +98,46 @@ public final class Atomic {
     return old;
   }
 
+  /** Lowers an element to at most a value, as {@link Math#min} does, and returns what it held. */
+  @Intrinsic(value = "java::atomic_min($0 + $1, $2)", effect = Effect.ATOMIC)
+  public static float min(@Indexed float[] array, int index, float value) {
+    float old;
+    do {
+      old = getAcquire(array, index);
+    } while (!compareAndSet(array, index, old, Math.min(old, value)));
+    return old;
+  }
+
+  /** Lowers an element to at most a value, as {@link Math#min} does, and returns what it held. */
+  @Intrinsic(value = "java::atomic_min($0 + $1, $2)", effect = Effect.ATOMIC)
+  public static double min(@Indexed double[] array, int index, double value) {
+    double old;
+    do {
+      old = getAcquire(array, index);
+    } while (!compareAndSet(array, index, old, Math.min(old, value)));
+    return old;
+  }
+
+  /** Raises an element to at least a value, as {@link Math#max} does, and returns what it held. */
+  @Intrinsic(value = "java::atomic_max($0 + $1, $2)", effect = Effect.ATOMIC)
+  public static float max(@Indexed float[] array, int index, float value) {
+    float old;
+    do {
+      old = getAcquire(array, index);
+    } while (!compareAndSet(array, index, old, Math.max(old, value)));
+    return old;
+  }
+
+  /** Raises an element to at least a value, as {@link Math#max} does, and returns what it held. */
+  @Intrinsic(value = "java::atomic_max($0 + $1, $2)", effect = Effect.ATOMIC)
+  public static double max(@Indexed double[] array, int index, double value) {
+    double old;
+    do {
+      old = getAcquire(array, index);
+    } while (!compareAndSet(array, index, old, Math.max(old, value)));
+    return old;
+  }
+
   /** Clears the bits of an element that a value lacks, and returns what it held before. */
   @Intrinsic(value = "atomicAnd($0 + $1, $2)", effect = Effect.ATOMIC)
   public static int and(@Indexed int[] array, int index, int value) {
@@ -236,6 +276,38 @@ public final class Atomic {
       effect = Effect.ATOMIC)
   public static boolean compareAndSet(@Indexed long[] array, int index, long expected, long value) {
     return compareAndExchange(array, index, expected, value) == expected;
+  }
+
+  /** Replaces an element if it has the bits of {@code expected}, and returns what it held. */
+  @Intrinsic(value = "java::compare_and_exchange($0 + $1, $2, $3)", effect = Effect.ATOMIC)
+  public static float compareAndExchange(
+      @Indexed float[] array, int index, float expected, float value) {
+    KernelThread.checkpoint();
+    return (float) FLOATS.compareAndExchange(array, index, expected, value);
+  }
+
+  /** Replaces an element if it has the bits of {@code expected}, and tells whether it did. */
+  @Intrinsic(value = "java::compare_and_set($0 + $1, $2, $3)", effect = Effect.ATOMIC)
+  public static boolean compareAndSet(
+      @Indexed float[] array, int index, float expected, float value) {
+    KernelThread.checkpoint();
+    return FLOATS.compareAndSet(array, index, expected, value);
+  }
+
+  /** Replaces an element if it has the bits of {@code expected}, and returns what it held. */
+  @Intrinsic(value = "java::compare_and_exchange($0 + $1, $2, $3)", effect = Effect.ATOMIC)
+  public static double compareAndExchange(
+      @Indexed double[] array, int index, double expected, double value) {
+    KernelThread.checkpoint();
+    return (double) DOUBLES.compareAndExchange(array, index, expected, value);
+  }
+
+  /** Replaces an element if it has the bits of {@code expected}, and tells whether it did. */
+  @Intrinsic(value = "java::compare_and_set($0 + $1, $2, $3)", effect = Effect.ATOMIC)
+  public static boolean compareAndSet(
+      @Indexed double[] array, int index, double expected, double value) {
+    KernelThread.checkpoint();
+    return DOUBLES.compareAndSet(array, index, expected, value);
   }
 
   /** Reads an element. If it sees a {@code setRelease}, it sees all that came before that too. */

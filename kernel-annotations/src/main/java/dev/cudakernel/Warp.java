@@ -463,4 +463,10 @@ return lanes;
   public static <T> T shuffleDown(T value, int delta) {
     return Shuffles.object(value, own -> own + (delta & (SIZE - 1)));
   }
+
+  /** Like {@link #shuffleXor(int, int)}, for a record or another value that holds no array. */
+  @Intrinsic(value = "java::shuffle_xor($0, $1)", effect = Effect.COLLECTIVE)
+  public static <T> T shuffleXor(T value, int flip) {
+    return Shuffles.object(value, own -> own ^ (flip & (SIZE - 1)));
+  }
 }

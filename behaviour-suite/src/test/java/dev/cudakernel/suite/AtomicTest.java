@@ -140,4 +140,35 @@ class AtomicTest {
     AtomicTestLauncher.relay(LaunchConfig.of(200, 1), new int[200], totals);
     assertThat(totals).isEqualTo(IntStream.rangeClosed(1, 200).asDoubleStream().toArray());
   }
+
+  @CudaKernel
+  static void onReals(@Index int i, float[] floats, double[] doubles) {
+    Atomic.min(floats, 0, 7.5f - i);
+    Atomic.max(floats, 1, i % 2 == 0 ? -0f : -i);
+    Atomic.min(floats, 2, i == 3 ? -0f : 0f);
+    Atomic.max(floats, 3, i == 9 ? Float.NaN : i);
+    Atomic.min(doubles, 0, i == 9 ? Double.NaN : -i);
+    Atomic.max(doubles, 1, i - 1e10);
+    float seen = 0;
+    for (float old = -1; old != seen; ) {
+      old = seen;
+      seen = Atomic.compareAndExchange(floats, 4, old, old + 2);
+    }
+    double last;
+    do {
+      last = Atomic.getAcquire(doubles, 2);
+    } while (!Atomic.compareAndSet(doubles, 2, last, last - 0.5));
+    Atomic.compareAndSet(floats, 5, -0f, 1);
+    Atomic.compareAndExchange(doubles, 3, Double.NaN, 1);
+  }
+
+  @Test
+  void floatsHaveTheOrderOfMathAndAreComparedByTheirBits() {
+    float[] floats = {0, Float.NEGATIVE_INFINITY, 0, 0, 0, 0};
+    double[] doubles = {0, Double.NEGATIVE_INFINITY, 0, Double.NaN};
+    AtomicTestLauncher.onReals(Range.of(THREADS), floats, doubles);
+
+    assertThat(floats).isEqualTo(new float[] {8.5f - THREADS, -0f, -0f, Float.NaN, 2 * THREADS, 0});
+    assertThat(doubles).isEqualTo(new double[] {Double.NaN, THREADS - 1 - 1e10, -0.5 * THREADS, 1});
+  }
 }

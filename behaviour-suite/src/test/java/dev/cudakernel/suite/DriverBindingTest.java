@@ -100,6 +100,31 @@ class DriverBindingTest {
   }
 
   @Test
+  void blocksWithGapsAreCopiedAndFilled() {
+    mock.jvm().run(Blocks.class).successfulOutput();
+  }
+
+  static final class Blocks {
+    public static void main(String[] arguments) {
+      ShapedSliceTest.exercise(Device.getDefault());
+      ShapedSliceTest.exerciseLargeBlock(Device.getDefault());
+    }
+  }
+
+  @Test
+  void launchesOnBlocksAndOnRecordsOfSlicesAllocateNothing() {
+    assumePtx();
+    mock.jvm().run(Launches.class).successfulOutput();
+  }
+
+  static final class Launches {
+    public static void main(String[] arguments) {
+      new MatrixTest().aLaunchOnBlocksAllocatesNothingOnAGpu();
+      new CudaRecordTest().aLaunchOnTwinsAllocatesNothingOnAGpu();
+    }
+  }
+
+  @Test
   void aServiceKeepsFewStreamsAndSleepsWhileItWaits() {
     assumePtx();
     mock.jvm().run(Service.class).successfulOutput();

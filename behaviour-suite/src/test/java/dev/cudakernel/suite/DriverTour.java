@@ -67,6 +67,9 @@ final class DriverTour {
           .containsExactly(Long.MIN_VALUE + 1);
       pool.trimTo(0);
     }
+    try (DeviceSlice<int[][]> matrix = device.copyOf(new int[][] {{1, 2, 3}, {4, 5, 6}})) {
+      assertThat(matrix.slice(1, 1, 3).toArray()).isDeepEqualTo(new int[][] {{2, 3}, {5, 6}});
+    }
     assertThatThrownBy(() -> device.allocate(long[].class, 1L << 40))
         .isInstanceOf(CudaException.class)
         .hasMessageContaining("OUT_OF_MEMORY");

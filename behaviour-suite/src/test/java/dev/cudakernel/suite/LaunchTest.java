@@ -118,16 +118,7 @@ class LaunchTest extends OnDevice {
     assumeTrue(device.isGpu(), "the CPU device copies each launch's arguments");
     DeviceSlice<int[]> data = ints(0);
     Range range = Range.of(1).on(first);
-    int launches = 4096;
-    long least = Long.MAX_VALUE;
-    // The first rounds fill the stream's ring of operations, which later ones reuse.
-    for (int round = 0; round < 16; round++) {
-      long before = allocatedByThisThread();
-      for (int i = 0; i < launches; i++) {
-        BasicsLauncher.set(range, i, data);
-      }
-      least = Math.min(least, allocatedByThisThread() - before);
-    }
-    assertThat(least).isZero();
+
+    assertThat(leastAllocatedBy(() -> BasicsLauncher.set(range, 7, data))).isZero();
   }
 }

@@ -14,9 +14,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Builds mock-driver.cpp, which a child JVM takes for the NVIDIA driver. Its kernels do nothing.
+ * Builds mock-driver.cpp, which a child JVM takes for the NVIDIA driver. Its kernels do nothing,
+ * unless it is given them.
  */
-final class MockDriver {
+public final class MockDriver {
   /** The kinds of handle that it counts, in its own order. */
   enum Handle {
     CONTEXT,
@@ -52,6 +53,26 @@ final class MockDriver {
         "-o",
         folder.resolve("libcuda.so.1").toString());
     return new MockDriver(folder);
+  }
+
+  /** Runs a program on a mock that has the kernels of a C++ file, and gives what it printed. */
+  public static String runWithKernels(Path source, Class<?> main, String... arguments)
+      throws IOException {
+    Path library = source.resolveSibling("kernels.so");
+    compile(
+        source,
+        "-w",
+        "-shared",
+        "-fPIC",
+        "-fsanitize=undefined",
+        "-fno-sanitize-recover=all",
+        "-o",
+        library.toString());
+    return build(source.getParent())
+        .jvm()
+        .with("MOCK_DRIVER_KERNELS", library.toString())
+        .run(main, arguments)
+        .successfulOutput();
   }
 
   static void compile(Path source, String... options) {

@@ -43,6 +43,19 @@ abstract class OnDevice {
     return THREADS.getCurrentThreadAllocatedBytes();
   }
 
+  /** The first rounds fill the stream's ring of operations, which later ones reuse. */
+  static long leastAllocatedBy(Runnable launch) {
+    long least = Long.MAX_VALUE;
+    for (int round = 0; round < 16; round++) {
+      long before = allocatedByThisThread();
+      for (int i = 0; i < 4096; i++) {
+        launch.run();
+      }
+      least = Math.min(least, allocatedByThisThread() - before);
+    }
+    return least;
+  }
+
   DeviceSlice<int[]> ints(int... values) {
     return own(device.copyOf(values));
   }

@@ -130,4 +130,22 @@ class WarpTest {
     WarpTestLauncher.rotate(LaunchConfig.of(Dim3.of(1), Dim3.of(8, 4)), out);
     assertThat(out).isEqualTo(IntStream.range(1, 33).map(i -> i % 32).toArray());
   }
+
+  record Tagged(double value, byte tag) {}
+
+  @CudaKernel(blockDim = Warp.SIZE)
+  static void swapRecords(Tagged[] values) {
+    values[Warp.laneId()] = Warp.shuffleXor(values[Warp.laneId()], 5);
+  }
+
+  @Test
+  void recordsAreShuffledByXor() {
+    Tagged[] values = new Tagged[Warp.SIZE];
+    Arrays.setAll(values, i -> new Tagged(i / 3.0, (byte) -i));
+    Tagged[] expected = new Tagged[Warp.SIZE];
+    Arrays.setAll(expected, i -> values[i ^ 5]);
+    WarpTestLauncher.swapRecords(LaunchConfig.of(1, Warp.SIZE), values);
+
+    assertThat(values).isEqualTo(expected);
+  }
 }

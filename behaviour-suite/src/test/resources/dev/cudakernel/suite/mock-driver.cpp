@@ -1,9 +1,11 @@
 // Stands in for libcuda.so.1, so that the runtime's CUDA back end can be tested without a GPU.
 //
 // It is compiled against cuda.h, so its symbols and prototypes are the real driver's. Memory is the
-// host's, streams run their work in order, and handles are checked, but a kernel does nothing.
+// host's, streams run their work in order, and handles are checked, but a kernel does nothing,
+// unless MOCK_DRIVER_KERNELS names a library that has it; see mock-launch.h.
 // With MOCK_DRIVER_TRACE naming a file, each call and its plain arguments are written there.
 #include <cuda.h>
+#include <dlfcn.h>
 
 #include <atomic>
 #include <chrono>
@@ -241,6 +243,10 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *c, CUfunction function, void **p
   trace(__func__, {c->gridDimX, c->gridDimY, c->gridDimZ, c->blockDimX, c->blockDimY, c->blockDimZ, c->sharedMemBytes, c->numAttrs}, function->name.c_str());
   if (!c->hStream && current != primary) return CUDA_ERROR_INVALID_CONTEXT;
   VALID(c->hStream ? c->hStream : legacy);
+  static void *kernels = getenv("MOCK_DRIVER_KERNELS") ? dlopen(getenv("MOCK_DRIVER_KERNELS"), RTLD_NOW) : nullptr;
+  if (auto bind = kernels ? (Work *(*) (const unsigned *, void **)) dlsym(kernels, ("bind_" + function->name).c_str()) : nullptr) {
+    enqueue(c->hStream ? c->hStream : legacy, false, *std::unique_ptr<Work>(bind(&c->gridDimX, parameters)));
+  }
   if (watched) {
     std::vector<long long> values;
     for (int i = 0; i < watched; i++) values.push_back(*(long long *) parameters[i]);
@@ -320,6 +326,15 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdev
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
   ON_STREAM(stream, bytes);
   return enqueue(stream, false, [=] { memcpy((void *) to, (void *) from, bytes); });
+}
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *given, CUstream stream) {
+  CUDA_MEMCPY3D c = *given;
+  ON_STREAM(stream, c.WidthInBytes, c.Height);
+  if (c.srcMemoryType != CU_MEMORYTYPE_UNIFIED || c.dstMemoryType != CU_MEMORYTYPE_UNIFIED || c.Depth != 1 ||
+      c.WidthInBytes > std::min(c.srcPitch, c.dstPitch) || c.Height > std::min(c.srcHeight, c.dstHeight)) return CUDA_ERROR_INVALID_VALUE;
+  return enqueue(stream, false, [=] {
+    for (size_t row = 0; row < c.Height; row++) memcpy((char *) c.dstDevice + row * c.dstPitch, (char *) c.srcDevice + row * c.srcPitch, c.WidthInBytes);
+  });
 }
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t n, CUstream stream) { ON_STREAM(stream, value, n); return fill(stream, to, value, n); }
 CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t n, CUstream stream) { ON_STREAM(stream, value, n); return fill(stream, to, value, n); }

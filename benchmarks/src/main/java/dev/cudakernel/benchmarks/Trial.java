@@ -1,5 +1,7 @@
 package dev.cudakernel.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.RawKernelArguments;
 import dev.cudakernel.runtime.Slice;
@@ -7,6 +9,9 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A workload's data on the default device. All versions use the same memory. */
 final class Trial implements AutoCloseable {
@@ -72,6 +77,23 @@ final class Trial implements AutoCloseable {
     Optional<String> mismatch = reference.mismatch(downloaded);
     if (mismatch.isPresent()) {
       throw new AssertionError(mismatch.get());
+    }
+  }
+
+  /** Prints a row of a table: the times of a workload's checked kernel and of another version. */
+  static void printBesideChecked(Workload workload, Function<Trial, Runnable> version) {
+    try (Trial trial = new Trial(workload, workload.arguments(new SplittableRandom()))) {
+      Consumer<RawKernelArguments> kernel =
+          requireNonNull(workload.plan().javaVersions().get(Plan.CHECKED));
+      Runnable checked = () -> kernel.accept(trial.onDevice);
+      Runnable other = version.apply(trial);
+      trial.verify(checked);
+      trial.verify(other);
+      double[] millis = Kernels.millis(checked, other);
+      System.out.print(
+          Results.format(
+              "| %s | %.3f | %.3f | %.3f |%n",
+              workload.title(), millis[0], millis[1], millis[1] / millis[0]));
     }
   }
 

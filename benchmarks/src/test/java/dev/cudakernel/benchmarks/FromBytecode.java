@@ -7,11 +7,8 @@ import dev.cudakernel.Index;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.IndexKernelFunction;
 import dev.cudakernel.runtime.Range;
-import dev.cudakernel.runtime.RawKernelArguments;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.function.Consumer;
 
 /**
  * Times workloads whose whole code is translated from class files, beside the same from source. It
@@ -75,19 +72,7 @@ public final class FromBytecode {
     System.out.println("| workload | from source, ms | from bytecode, ms | ratio |");
     System.out.println("|---|---|---|---|");
     for (Workload workload : among(Kernels.workloads(device.properties().multiprocessors()))) {
-      try (Trial trial = new Trial(workload, workload.arguments(new SplittableRandom()))) {
-        Consumer<RawKernelArguments> checked =
-            requireNonNull(workload.plan().javaVersions().get(Plan.CHECKED));
-        Runnable source = () -> checked.accept(trial.onDevice);
-        Runnable bytecode = launch(workload, trial);
-        trial.verify(source);
-        trial.verify(bytecode);
-        double[] millis = Kernels.millis(source, bytecode);
-        System.out.print(
-            Results.format(
-                "| %s | %.3f | %.3f | %.3f |%n",
-                workload.title(), millis[0], millis[1], millis[1] / millis[0]));
-      }
+      Trial.printBesideChecked(workload, trial -> launch(workload, trial));
     }
   }
 

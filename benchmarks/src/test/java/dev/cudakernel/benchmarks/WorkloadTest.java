@@ -72,6 +72,20 @@ class WorkloadTest {
     }
   }
 
+  static List<Matrices.Version> onArraysOfArrays() {
+    return Matrices.versions(
+        new Stencil(37), new Transpose(37), new TiledMatmul(32), new Convolution3d(9, 7, 5));
+  }
+
+  @ParameterizedTest
+  @MethodSource("onArraysOfArrays")
+  void soDoesTheVersionOnArraysOfArrays(Matrices.Version version) {
+    try (Trial trial =
+        new Trial(version.flat(), version.flat().arguments(new SplittableRandom(1)))) {
+      assertThatCode(() -> trial.verify(version.shaped().apply(trial))).doesNotThrowAnyException();
+    }
+  }
+
   static List<Workload> workloadsFromBytecode() {
     return FromBytecode.among(workloads());
   }

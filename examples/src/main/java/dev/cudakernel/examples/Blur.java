@@ -5,6 +5,7 @@ import dev.cudakernel.Index;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.Slice;
 import java.awt.image.BufferedImage;
 import java.io.File;
 import java.io.IOException;
@@ -20,13 +21,12 @@ public final class Blur {
 
   /** Blurs along one direction. Pixels past the edge count as the nearest one. */
   @CudaKernel
-  static void pass(@Index int x, @Index int y, int[] in, int[] out, int width, boolean across) {
-    int height = in.length / width;
+  static void pass(@Index int x, @Index int y, int[][] in, int[][] out, boolean across) {
     int[] channels = new int[4];
     for (int step = -RADIUS; step <= RADIUS; step++) {
-      int column = across ? Math.max(0, Math.min(width - 1, x + step)) : x;
-      int row = across ? y : Math.max(0, Math.min(height - 1, y + step));
-      int pixel = in[row * width + column];
+      int column = across ? Math.max(0, Math.min(in[y].length - 1, x + step)) : x;
+      int row = across ? y : Math.max(0, Math.min(in.length - 1, y + step));
+      int pixel = in[row][column];
       for (int c = 0; c < 4; c++) {
         channels[c] += WEIGHTS[step + RADIUS] * ((pixel >>> (8 * c)) & 0xFF);
       }
@@ -35,35 +35,35 @@ public final class Blur {
     for (int c = 0; c < 4; c++) {
       blurred |= ((channels[c] + 128) / 256) << (8 * c);
     }
-    out[y * width + x] = blurred;
+    out[y][x] = blurred;
   }
 
   /** Takes a PNG or JPEG file, and where to write the result. Without one, it blurs a pattern. */
   public static void main(String[] args) throws IOException {
     File source = new File(args.length > 0 ? args[0] : "pattern");
     BufferedImage image = args.length > 0 ? Pictures.read(source) : pattern();
-    int[] pixels = Pictures.pixels(image);
     int width = image.getWidth();
+    int height = image.getHeight();
+    // The picture has its pixels in one array, which a slice can see as rows.
+    Slice<int[][]> pixels =
+        Slice.onHost(Pictures.pixels(image)).reshape(int[][].class, height, width);
 
     // A kernel is an ordinary method, so plain Java can say what it must give.
-    int[] between = new int[pixels.length];
-    int[] expected = new int[pixels.length];
-    IntStream.range(0, pixels.length)
+    int[][] expected = pixels.toArray();
+    int[][] between = new int[height][width];
+    IntStream.range(0, width * height)
         .parallel()
-        .forEach(i -> pass(i % width, i / width, pixels, between, width, true));
-    IntStream.range(0, pixels.length)
+        .forEach(i -> pass(i % width, i / width, expected, between, true));
+    IntStream.range(0, width * height)
         .parallel()
-        .forEach(i -> pass(i % width, i / width, between, expected, width, false));
+        .forEach(i -> pass(i % width, i / width, between, expected, false));
 
-    Device device = Device.getDefault();
-    try (DeviceSlice<int[]> picture = device.copyOf(pixels);
-        DeviceSlice<int[]> scratch = device.allocate(int[].class, pixels.length)) {
-      Range range = Range.of(width, image.getHeight());
-      BlurLauncher.pass(range, picture, scratch, width, true);
-      BlurLauncher.pass(range, scratch, picture, width, false);
-      picture.copyTo(pixels);
+    try (DeviceSlice<int[][]> scratch =
+        Device.getDefault().allocate(int[][].class, height, width)) {
+      BlurLauncher.pass(Range.of(width, height), pixels, scratch, true);
+      BlurLauncher.pass(Range.of(width, height), scratch, pixels, false);
     }
-    if (!Arrays.equals(pixels, expected)) {
+    if (!Arrays.deepEquals(pixels.toArray(), expected)) {
       throw new AssertionError("The blur differs from plain Java's.");
     }
     Pictures.write(

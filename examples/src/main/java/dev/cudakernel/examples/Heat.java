@@ -25,8 +25,8 @@ public final class Heat {
 
   /** Lets heat flow for one step, on a plate whose opposite edges are joined. */
   @CudaKernel
-  static void spread(@Index int x, @Index int y, float[] now, float[] next) {
-    next[y * SIDE + x] =
+  static void spread(@Index int x, @Index int y, float[][] now, float[][] next) {
+    next[y][x] =
         0.2f
             * (at(now, x, y)
                 + at(now, x - 1, y)
@@ -35,8 +35,8 @@ public final class Heat {
                 + at(now, x, y + 1));
   }
 
-  private static float at(float[] plate, int x, int y) {
-    return plate[(y & (SIDE - 1)) * SIDE + (x & (SIDE - 1))];
+  private static float at(float[][] plate, int x, int y) {
+    return plate[y & (SIDE - 1)][x & (SIDE - 1)];
   }
 
   /** Writes the picture to the file that the argument names, or else to heat.png. */
@@ -46,8 +46,9 @@ public final class Heat {
 
     Device device = Device.getDefault();
     try (CudaStream stream = device.createStream();
-        DeviceSlice<float[]> even = device.copyOf(plate);
-        DeviceSlice<float[]> odd = device.allocate(float[].class, plate.length)) {
+        DeviceSlice<float[][]> even = device.allocate(float[][].class, SIDE, SIDE);
+        DeviceSlice<float[][]> odd = device.allocate(float[][].class, SIDE, SIDE)) {
+      even.flatten(float[].class).copyFrom(plate);
       Range range = Range.of(SIDE, SIDE).on(stream);
       Runnable steps =
           () -> {
@@ -61,7 +62,7 @@ public final class Heat {
           graph.launch(stream);
         }
       }
-      even.copyTo(plate);
+      even.flatten(float[].class).copyTo(plate);
     }
 
     DoubleSummaryStatistics heat =

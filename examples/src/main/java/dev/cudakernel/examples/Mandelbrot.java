@@ -21,9 +21,9 @@ public final class Mandelbrot {
 
   /** Counts, for each pixel, the steps that its point takes to escape. */
   @CudaKernel
-  static void render(@Index int x, @Index int y, int[] steps) {
+  static void render(@Index int x, @Index int y, int[][] steps) {
     double scale = 3.4 / WIDTH;
-    steps[y * WIDTH + x] = escape(-0.7 + (x - WIDTH / 2.0) * scale, (y - HEIGHT / 2.0) * scale);
+    steps[y][x] = escape(-0.7 + (x - WIDTH / 2.0) * scale, (y - HEIGHT / 2.0) * scale);
   }
 
   private static int escape(double real, double imaginary) {
@@ -42,22 +42,21 @@ public final class Mandelbrot {
   /** Writes the picture to the file that the argument names, or else to mandelbrot.png. */
   public static void main(String[] args) throws IOException {
     Device device = Device.getDefault();
-    int[] steps = new int[WIDTH * HEIGHT];
+    int[][] steps = new int[HEIGHT][WIDTH];
     Range pixels = Range.of(WIDTH, HEIGHT);
     // The first call also loads the kernel, so it is the second that is timed.
-    MandelbrotLauncher.render(pixels, new int[steps.length]);
+    MandelbrotLauncher.render(pixels, new int[HEIGHT][WIDTH]);
     double kernelMillis = millis(() -> MandelbrotLauncher.render(pixels, steps));
 
     // A kernel is an ordinary method, and gives the same bits when it is called as one.
-    int[] expected = new int[steps.length];
+    int[][] expected = new int[HEIGHT][WIDTH];
     double javaMillis =
         millis(
             () ->
-                IntStream.range(0, steps.length)
+                IntStream.range(0, WIDTH * HEIGHT)
                     .forEach(i -> render(i % WIDTH, i / WIDTH, expected)));
-    int mismatch = Arrays.mismatch(steps, expected);
-    if (mismatch >= 0) {
-      throw new AssertionError("Pixel " + mismatch + " differs from plain Java's.");
+    if (!Arrays.deepEquals(steps, expected)) {
+      throw new AssertionError("The picture differs from plain Java's.");
     }
 
     System.out.println("Device   " + device);
@@ -77,17 +76,19 @@ public final class Mandelbrot {
     return (System.nanoTime() - start) / 1e6;
   }
 
-  private static BufferedImage paint(int[] steps) {
+  private static BufferedImage paint(int[][] steps) {
     BufferedImage image = new BufferedImage(WIDTH, HEIGHT, BufferedImage.TYPE_INT_RGB);
-    for (int i = 0; i < steps.length; i++) {
-      float depth = (float) (Math.log(steps[i]) / Math.log(LIMIT));
-      int colour =
-          Color.HSBtoRGB(
-              0.72f - 0.65f * depth * depth,
-              1 - 0.5f * depth,
-              Math.min(1, 1.9f * depth * depth + 0.1f));
-      image.setRGB(i % WIDTH, i / WIDTH, steps[i] == LIMIT ? 0 : colour);
+    for (int y = 0; y < HEIGHT; y++) {
+      for (int x = 0; x < WIDTH; x++) {
+        image.setRGB(x, y, steps[y][x] == LIMIT ? 0 : colourOf(steps[y][x]));
+      }
     }
     return image;
+  }
+
+  private static int colourOf(int steps) {
+    float depth = (float) (Math.log(steps) / Math.log(LIMIT));
+    return Color.HSBtoRGB(
+        0.72f - 0.65f * depth * depth, 1 - 0.5f * depth, Math.min(1, 1.9f * depth * depth + 0.1f));
   }
 }

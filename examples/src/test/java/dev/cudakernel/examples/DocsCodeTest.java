@@ -42,6 +42,8 @@ class DocsCodeTest {
       import dev.cudakernel.runtime.LaunchAttribute.*;
       import dev.cudakernel.runtime.nvtx.*;
       import dev.cudakernel.testing.*;
+      import java.io.IOException;
+      import java.nio.file.Path;
       import java.time.*;
       import java.util.*;
       import jcuda.driver.CUdeviceptr;

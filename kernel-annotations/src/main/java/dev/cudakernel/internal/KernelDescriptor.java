@@ -35,6 +35,9 @@ public record KernelDescriptor(
   /** The format of launchers, descriptors and the kernel ABI that this release writes. */
   public static final int FORMAT = 3;
 
+  /** The most dimensions that an array parameter may have. */
+  public static final int MAX_AXES = 4;
+
   /** The most threads in a block of an index kernel, which is compiled for that many. */
   public static final int INDEX_BLOCK_THREADS = 256;
 

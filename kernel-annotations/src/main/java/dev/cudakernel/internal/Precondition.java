@@ -28,8 +28,15 @@ public record Precondition(List<Step> steps, Map<Integer, String> reasons) {
     FIELD,
     /** The boolean that the record argument at a position has at a byte offset, as 0 or 1. */
     FLAG,
-    /** The length of the array argument at a position; of a tensor map, that of its box. */
+    /**
+     * The length of the array argument at a position, along an axis; of a tensor map, that of its
+     * box.
+     */
     LENGTH,
+    /**
+     * The bytes between neighbours along an axis of the array of arrays at a position, modulo 16.
+     */
+    STRIDE,
     /** The address of the array argument at a position, modulo so many bytes. */
     MISALIGNMENT,
     /** The size of the range, or else of the grid, along an axis. */
@@ -109,7 +116,7 @@ public record Precondition(List<Step> steps, Map<Integer, String> reasons) {
       Step step = steps.get(i);
       switch (step.op) {
         case CONSTANT -> values[i] = step.first;
-        case ARGUMENT, FIELD, FLAG, LENGTH, MISALIGNMENT, SIZE, BLOCK, DYNAMIC_SHARED ->
+        case ARGUMENT, FIELD, FLAG, LENGTH, STRIDE, MISALIGNMENT, SIZE, BLOCK, DYNAMIC_SHARED ->
             values[i] = launch.input(step.op, (int) step.first, (int) step.second);
         case AT_MOST -> {
           if (values[(int) step.first] > values[(int) step.second]) {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.auto.service.AutoService;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.CudaRecord;
 import dev.cudakernel.CudaSignature;
 import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.processor.check.DeclarationRules;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.driver.Flags;
@@ -15,6 +17,7 @@ import dev.cudakernel.processor.driver.Toolchain;
 import dev.cudakernel.processor.driver.Translation;
 import dev.cudakernel.processor.driver.UnnamedClasses;
 import dev.cudakernel.processor.launcher.LauncherWriter;
+import dev.cudakernel.processor.model.ArrayRecord;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.ParameterList;
 import dev.cudakernel.processor.model.SignatureType;
@@ -31,7 +34,10 @@ import javax.annotation.processing.RoundEnvironment;
 import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
+import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +77,7 @@ public final class CudaKernelProcessor extends AbstractProcessor {
     UnnamedClasses.check(topLevel, processingEnv);
     round
         .getElementsAnnotatedWithAny(
-            Set.of(CudaKernel.class, CudaSignature.class, DeviceFunction.class))
+            Set.of(CudaKernel.class, CudaSignature.class, CudaRecord.class, DeviceFunction.class))
         .stream()
         .flatMap(
             marked ->
@@ -102,9 +108,12 @@ public final class CudaKernelProcessor extends AbstractProcessor {
   /** Whether a parameter's type is missing, which another processor may be about to generate. */
   private static boolean needsAnotherRound(TypeElement type) {
     return Stream.concat(
-            KernelMethod.in(type).stream().map(KernelMethod::parameters),
-            SignatureType.of(type).map(SignatureType::parameters).stream())
-        .anyMatch(ParameterList::isUnresolved);
+                KernelMethod.in(type).stream().map(KernelMethod::parameters),
+                SignatureType.of(type).map(SignatureType::parameters).stream())
+            .anyMatch(ParameterList::isUnresolved)
+        || (type.getAnnotation(CudaRecord.class) != null
+            && type.getRecordComponents().stream()
+                .anyMatch(c -> ParameterList.elementOf(c.asType()).getKind() == TypeKind.ERROR));
   }
 
   private void process(KernelClass name, TypeElement type) {
@@ -112,15 +121,55 @@ public final class CudaKernelProcessor extends AbstractProcessor {
     try {
       if (!KernelMethod.in(type).isEmpty()) {
         LauncherWriter.write(type, processingEnv);
+        requireTwins(type, errors);
       }
       if (type.getAnnotation(CudaSignature.class) != null) {
         LauncherWriter.write(new SignatureType(type), processingEnv);
+      }
+
+      Optional<ArrayRecord> record = ArrayRecord.of(type.asType());
+      if (record.isPresent() && ParameterList.isNameable(type.asType())) {
+        DeclarationRules silent =
+            new DeclarationRules(processingEnv.getTypeUtils(), (where, finding) -> {});
+        LauncherWriter.write(record.get(), silent.checkRecord(type), processingEnv);
       }
     } catch (IOException e) {
       errors.error(
           type, Finding.of(Problem.OUTPUT, null, "the code for " + type.getSimpleName(), e));
     }
     translation.ifPresent(later -> later.add(name));
+  }
+
+  /** The launcher would not compile, and javac would not say why. */
+  private void requireTwins(TypeElement owner, Reporter errors) {
+    Elements elements = processingEnv.getElementUtils();
+    for (KernelMethod kernel : KernelMethod.in(owner)) {
+      for (VariableElement parameter : kernel.method().getParameters()) {
+        ArrayRecord.of(parameter.asType())
+            .filter(
+                record ->
+                    !roots.contains(
+                        inPackageOf(record, KernelMethod.simpleNames(record.type()).get(0))))
+            .filter(
+                record ->
+                    elements.getAllTypeElements(inPackageOf(record, record.twinName())).isEmpty())
+            .ifPresent(
+                record ->
+                    errors.error(
+                        parameter,
+                        Finding.of(
+                            Problem.CUDA_RECORD,
+                            null,
+                            record.type().getSimpleName(),
+                            "was compiled without kernel-processor, and so lacks "
+                                + record.twinName())));
+      }
+    }
+  }
+
+  private String inPackageOf(ArrayRecord record, String name) {
+    PackageElement home = processingEnv.getElementUtils().getPackageOf(record.type());
+    return home.isUnnamed() ? name : home.getQualifiedName() + "." + name;
   }
 
   private Reporter start() {

@@ -244,6 +244,11 @@ public final class Device {
     return memoryPool().allocate(arrayType, length);
   }
 
+  /** An array of arrays of zeros, such as {@code allocate(float[][].class, rows, columns)}. */
+  public <A> DeviceSlice<A> allocate(Class<A> arrayType, long... shape) {
+    return memoryPool().allocate(arrayType, shape);
+  }
+
   /** A slice whose contents are unspecified until they are written. */
   public <A> DeviceSlice<A> allocateUninitialized(Class<A> arrayType, long length) {
     return memoryPool().allocateUninitialized(arrayType, length);
@@ -311,10 +316,67 @@ public final class Device {
     return upload(array);
   }
 
+  /**
+   * A slice that holds the fields of some objects. Their class needs a constructor without
+   * parameters.
+   */
+  public <T> DeviceSlice<T[]> copyOfObjects(T[] objects) {
+    return upload(objects);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<boolean[][]> copyOf(boolean[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<byte[][]> copyOf(byte[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<short[][]> copyOf(short[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<char[][]> copyOf(char[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<int[][]> copyOf(int[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<long[][]> copyOf(long[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<float[][]> copyOf(float[][] rows) {
+    return upload(rows);
+  }
+
+  /** A slice that holds a copy of the rows. See {@link #copyOf(Object[][])}. */
+  public DeviceSlice<double[][]> copyOf(double[][] rows) {
+    return upload(rows);
+  }
+
+  /**
+   * A slice that holds a copy of an array with two to four dimensions.
+   *
+   * @throws IllegalArgumentException if a row is null, or has another length than the first
+   */
+  public <T> DeviceSlice<T[][]> copyOf(T[][] rows) {
+    return upload(rows);
+  }
+
   private <A> DeviceSlice<A> upload(A array) {
     View<A> source = View.ofArray(array);
     return Slice.initialized(
-        allocateUninitialized(source.type().arrayType(), source.length()),
+        memoryPool().allocateShaped(source.type(), source.shape()),
         s -> Transfers.copy(source, s.view));
   }
 

@@ -40,4 +40,19 @@ public final class DeviceSlice<A> extends Slice<A> {
   public <B> DeviceSlice<B> reinterpret(Class<B> arrayType) {
     return new DeviceSlice<>(view.reinterpret(ElementType.of(arrayType)), false);
   }
+
+  @Override
+  public DeviceSlice<A> slice(int axis, long from, long to) {
+    return new DeviceSlice<>(view.slice(axis, from, to), false);
+  }
+
+  @Override
+  public <B> DeviceSlice<B> reshape(Class<B> arrayType, long... shape) {
+    return new DeviceSlice<>(view.reshape(ElementType.of(arrayType), shape), false);
+  }
+
+  @Override
+  public <B> DeviceSlice<B> flatten(Class<B> arrayType) {
+    return reshape(arrayType, view.region().length());
+  }
 }

@@ -4,11 +4,13 @@ import dev.cudakernel.runtime.internal.memory.ArrayMemory;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
 import dev.cudakernel.runtime.internal.memory.Region;
+import dev.cudakernel.runtime.internal.memory.RowsMemory;
 import dev.cudakernel.runtime.internal.order.View;
 import java.nio.ByteBuffer;
 
 /**
- * A slice in host memory: either an array on the heap, or pinned memory.
+ * A slice in host memory: an array on the heap, pinned memory, or a buffer, a file or native
+ * memory. What is said of slices on the heap holds for all but the pinned ones.
  *
  * @param <A> the array type, such as {@code float[]}
  */
@@ -25,11 +27,16 @@ public final class HostSlice<A> extends Slice<A> {
   /**
    * The array behind a heap slice. A view's elements start at {@link #arrayOffset}.
    *
-   * @throws IllegalStateException if the slice is pinned or reinterpreted
+   * @throws IllegalStateException if the slice is no Java array, is reinterpreted or reshaped, or
+   *     is only a part of an array of arrays
    */
   public A array() {
     view.requireOpen();
     view.requireSound();
+    if (view.region().memory() instanceof RowsMemory<?> rows
+        && view.region().wholeArray() != null) {
+      return view.type().arrayType().cast(rows.array());
+    }
     if (view.region().memory() instanceof ArrayMemory<?> memory
         && view.isOnHeap()
         && memory.type() == view.type()) {
@@ -54,7 +61,7 @@ public final class HostSlice<A> extends Slice<A> {
    */
   public ByteBuffer buffer() {
     view.requireOpen();
-    Region region = view.region();
+    Region region = view.flat().region();
     if (!(region.memory() instanceof PinnedMemory memory)) {
       throw new IllegalStateException(this + " has no buffer. Use array().");
     }
@@ -79,5 +86,20 @@ public final class HostSlice<A> extends Slice<A> {
   @Override
   public <B> HostSlice<B> reinterpret(Class<B> arrayType) {
     return new HostSlice<>(view.reinterpret(ElementType.of(arrayType)), false);
+  }
+
+  @Override
+  public HostSlice<A> slice(int axis, long from, long to) {
+    return new HostSlice<>(view.slice(axis, from, to), false);
+  }
+
+  @Override
+  public <B> HostSlice<B> reshape(Class<B> arrayType, long... shape) {
+    return new HostSlice<>(view.reshape(ElementType.of(arrayType), shape), false);
+  }
+
+  @Override
+  public <B> HostSlice<B> flatten(Class<B> arrayType) {
+    return reshape(arrayType, view.region().length());
   }
 }

@@ -2,7 +2,12 @@ package dev.cudakernel.runtime;
 
 import java.util.Optional;
 
-/** A compiled kernel of either kind. Methods that take a device load the kernel on it. */
+/**
+ * A compiled kernel of either kind. Methods that take a device load the kernel on it.
+ *
+ * <p>If it has {@code @Constant} parameters, its source, PTX and handle are those for the first
+ * listed values, and its registers and occupancy are those of its most demanding variant.
+ */
 public interface Kernel {
   /** The class and method, such as {@code Blas.sum}. */
   String name();

@@ -44,6 +44,16 @@ public final class MemoryPool implements AutoCloseable {
         allocateUninitialized(arrayType, length), slice -> Transfers.zero(slice.view));
   }
 
+  /** An array of arrays of zeros, with a length for each axis. */
+  public <A> DeviceSlice<A> allocate(Class<A> arrayType, long... shape) {
+    return Slice.initialized(
+        allocateShaped(ElementType.of(arrayType), shape), slice -> Transfers.zero(slice.view));
+  }
+
+  <A> DeviceSlice<A> allocateShaped(ElementType<A> type, long[] shape) {
+    return new DeviceSlice<>(withPool(own -> own.allocate(type, shape)), true);
+  }
+
   /** A slice whose contents are unspecified until they are written. */
   public <A> DeviceSlice<A> allocateUninitialized(Class<A> arrayType, long length) {
     return new DeviceSlice<>(

@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime;
 
+import dev.cudakernel.runtime.internal.api.LentViews;
 import dev.cudakernel.runtime.internal.api.SliceWatch;
 import dev.cudakernel.runtime.internal.order.Capture;
 import dev.cudakernel.runtime.internal.order.ChannelTransfers;
@@ -7,9 +8,12 @@ import dev.cudakernel.runtime.internal.order.Transfers;
 import dev.cudakernel.runtime.internal.order.View;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run of elements that a kernel sees as an array.
@@ -32,6 +36,9 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     this.view = view;
     this.owner = owner;
     if (owner) {
+      if (!view.isOnHeap()) {
+        view.type().requireConstructible();
+      }
       SliceWatch.made(view);
     }
   }
@@ -86,6 +93,101 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     return new HostSlice<>(View.ofArray(array), true);
   }
 
+  /**
+   * A slice that is the objects themselves. A kernel and a copy read and set their fields.
+   *
+   * @throws IllegalArgumentException unless their fields are primitives, enums and records
+   */
+  public static <T> HostSlice<T[]> onHostObjects(T[] objects) {
+    return new HostSlice<>(View.ofArray(objects), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<boolean[][]> onHost(boolean[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<byte[][]> onHost(byte[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<short[][]> onHost(short[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<char[][]> onHost(char[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<int[][]> onHost(int[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<long[][]> onHost(long[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<float[][]> onHost(float[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /** A slice that is the rows themselves. See {@link #onHost(Object[][])}. */
+  public static HostSlice<double[][]> onHost(double[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /**
+   * A slice that is the rows themselves, of an array with two to four dimensions. A row that is put
+   * into the array later is no part of it.
+   *
+   * @throws IllegalArgumentException if a row is null, or has another length than the first
+   */
+  public static <T> HostSlice<T[][]> onHost(T[][] rows) {
+    return new HostSlice<>(View.ofArray(rows), true);
+  }
+
+  /**
+   * A slice that is the bytes between a buffer's position and its limit, not a copy. It moves
+   * neither, and is read-only if the buffer is.
+   *
+   * @throws IllegalArgumentException unless they are a whole number of elements, in native order
+   */
+  public static <A> HostSlice<A> onHost(ByteBuffer buffer, Class<A> arrayType) {
+    return new HostSlice<>(LentViews.ofBuffer(buffer, arrayType), true);
+  }
+
+  /**
+   * A read-only slice of a file's bytes, of any size, as {@link #writeTo} writes them. The file
+   * must not shrink while it is mapped, which ends when the slice and its views are collected.
+   *
+   * @param offset in bytes
+   * @param length in elements
+   * @throws IllegalArgumentException if the file is too short
+   */
+  public static <A> HostSlice<A> map(Path path, long offset, Class<A> arrayType, long length)
+      throws IOException {
+    return new HostSlice<>(LentViews.ofFile(path, offset, arrayType, length), true);
+  }
+
+  /**
+   * A slice that is native memory, such as that of a {@code MemorySegment} or an Arrow buffer.
+   * Nothing can check that the memory exists, and it must not be freed before the slice is closed.
+   * Each call that uses the slice has finished with it when it returns.
+   *
+   * @param length in elements
+   * @param owner is kept reachable for as long as the slice is
+   */
+  public static <A> HostSlice<A> wrapHost(
+      Class<A> arrayType, long address, long length, @Nullable Object owner) {
+    return new HostSlice<>(LentViews.ofAddress(arrayType, address, length, owner), true);
+  }
+
   /** Closes a new slice if it cannot be given its contents. */
   static <S extends Slice<?>> S initialized(S slice, Consumer<S> initializer) {
     try {
@@ -97,9 +199,14 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     }
   }
 
-  /** The number of elements, which may be zero. */
+  /** The number of elements, which may be zero. Those of an array of arrays are its rows. */
   public final long length() {
     return view.length();
+  }
+
+  /** The length along each axis, from the outermost on. */
+  public final long[] shape() {
+    return view.shape();
   }
 
   /** The bytes that the elements take up on a device. */
@@ -136,6 +243,27 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
 
   /** A view of the elements from {@code from} up to, but not including, {@code to}. */
   public abstract Slice<A> slice(long from, long to);
+
+  /**
+   * A view of the indices from {@code from} up to {@code to} along one axis, where 0 is the
+   * outermost. Along any other, such as a matrix's columns, it has gaps between its rows.
+   */
+  public abstract Slice<A> slice(int axis, long from, long to);
+
+  /**
+   * A view of the same elements in another shape, such as {@code reshape(float[][].class, rows,
+   * columns)}.
+   *
+   * @throws IllegalArgumentException if that has another number of elements, or this slice has gaps
+   */
+  public abstract <B> Slice<B> reshape(Class<B> arrayType, long... shape);
+
+  /**
+   * A view of the same elements in one dimension, such as {@code flatten(float[].class)}.
+   *
+   * @throws IllegalArgumentException if this slice has gaps
+   */
+  public abstract <B> Slice<B> flatten(Class<B> arrayType);
 
   /**
    * A view of the same bytes as another type.
@@ -182,7 +310,7 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
   /** A new array of the elements, once all that writes them is done. */
   public final A toArray() {
     view.requireOpen();
-    A array = view.type().newArray(length());
+    A array = view.newArray();
     copyTo(array);
     return array;
   }

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class Comparison {
   static final long SEED = Long.getLong("differential.seed", 0);
   private static final int BATCH = 20;
+  private static final int BATCH_ON_GPU = 3;
 
   private final Path folder;
   private final Queue<CalleeRows> compared = new ConcurrentLinkedQueue<>();
@@ -33,10 +34,12 @@ final class Comparison {
             || System.getProperty("differential.require") != null
             || HostBuild.hasCompiler(),
         "skipped: there is neither a GPU nor g++");
+    // On a GPU one method may take half a minute to build, and processes share whole batches.
+    int size = Device.getDefault().isGpu() ? BATCH_ON_GPU : BATCH;
     List<String> mismatches =
-        Shards.own(Shards.batches(callees, BATCH)).parallelStream()
-            .flatMap(some -> mismatchesInBatch(some).stream())
-            .toList();
+        Shards.compare(
+                "callees", Shards.batches(callees, size), List::size, this::mismatchesInBatch)
+            .mismatches();
     System.out.printf(
         "%d callees ran on %d rows, with %d mismatches. %d reach a transcendental function, %d rows"
             + " took the JVM too long, %d recursed past the kernel's depth, and %d differ by the"

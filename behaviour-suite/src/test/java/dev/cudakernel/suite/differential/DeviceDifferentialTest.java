@@ -46,32 +46,38 @@ class DeviceDifferentialTest {
 
   @Test
   void randomProgramsAgreeWithTheJvm() {
-    check(LongStream.range(FIRST_SEED, FIRST_SEED + PROGRAMS).mapToObj(Program::random).toList());
+    check(
+        "random programs",
+        LongStream.range(FIRST_SEED, FIRST_SEED + PROGRAMS).mapToObj(Program::random).toList());
   }
 
   @Test
   void randomProgramsWithObjectsAgreeWithTheJvm() {
     long end = FIRST_SEED + PROGRAMS / 2;
-    check(LongStream.range(FIRST_SEED, end).mapToObj(Program::withObjects).toList());
+    check(
+        "programs with objects",
+        LongStream.range(FIRST_SEED, end).mapToObj(Program::withObjects).toList());
   }
 
   @Test
   void writtenCasesAgreeWithTheJvm() {
-    check(Program.writtenCases());
+    check("written cases", Program.writtenCases());
   }
 
   @Test
   void everyExactMethodOfTheJdkAgreesWithTheJvm() {
-    check(Program.forJdkMethods());
+    check("methods of the JDK", Program.forJdkMethods());
   }
 
-  private void check(List<Program> programs) {
-    List<List<Program>> batches = Shards.own(Shards.batches(programs, BATCH));
-    List<String> mismatches =
-        batches.parallelStream().flatMap(some -> mismatches(some).stream()).toList();
+  private void check(String what, List<Program> programs) {
+    Shards.Outcome outcome =
+        Shards.compare(what, Shards.batches(programs, BATCH), List::size, this::mismatches);
+    List<String> mismatches = outcome.mismatches();
     System.out.println(
-        batches.stream().mapToInt(List::size).sum()
-            + " programs ran on "
+        outcome.compared()
+            + " "
+            + what
+            + " ran on "
             + Device.getDefault()
             + " by "
             + Road.CHOSEN

@@ -74,21 +74,17 @@ class EnumerationTest {
     List<Shape> all = shapes.apply(SEED);
     List<Shape> shuffled = new ArrayList<>(all);
     Collections.shuffle(shuffled, new Random(SEED));
-    List<List<Pack>> batches =
-        Shards.own(
-            Shards.batches(
-                packs(shuffled.subList(0, Math.min(SHAPES, all.size())), shapesPerPack),
-                PACKS_PER_BATCH));
-    List<String> mismatches =
-        batches.parallelStream().flatMap(packs -> mismatches(packs).stream()).toList();
+    List<Pack> packs = packs(shuffled.subList(0, Math.min(SHAPES, all.size())), shapesPerPack);
+    Shards.Outcome outcome =
+        Shards.compare(
+            what,
+            Shards.batches(packs, PACKS_PER_BATCH),
+            batch -> batch.stream().mapToInt(pack -> pack.shapes().size()).sum(),
+            this::mismatches);
+    List<String> mismatches = outcome.mismatches();
     System.out.printf(
         "%d of %d %s ran on %s by %s, with %d mismatches%n",
-        batches.stream().flatMap(List::stream).mapToInt(pack -> pack.shapes().size()).sum(),
-        all.size(),
-        what,
-        device,
-        Road.CHOSEN,
-        mismatches.size());
+        outcome.compared(), all.size(), what, device, Road.CHOSEN, mismatches.size());
     assertThat(mismatches).as("in %s", folder).isEmpty();
   }
 
@@ -103,7 +99,7 @@ class EnumerationTest {
                 Collectors.toList()))
         .values()
         .forEach(alike -> groups.addAll(Shards.batches(alike, shapesPerPack)));
-    // The types differ in how long they take to compile, and the shards should not.
+    // So a run that is cut short has still tried every type.
     Collections.shuffle(groups, new Random(SEED));
     List<Pack> packs = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
@@ -121,11 +117,7 @@ class EnumerationTest {
             folder.resolve(packs.get(0).name()),
             Road.buildOptions())) {
       List<Batch> roads = batch.onEachRoad();
-      List<String> mismatches =
-          packs.stream().flatMap(pack -> pack.mismatches(batch, roads).stream()).toList();
-      // A long run may be cut short, and the assertion's message is abbreviated.
-      mismatches.forEach(System.out::println);
-      return mismatches;
+      return packs.stream().flatMap(pack -> pack.mismatches(batch, roads).stream()).toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,14 +1,25 @@
 package dev.cudakernel.suite.differential;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Divides work among processes, since the driver compiles only one module at a time in each. With
- * the property {@code differential.shard=3/16}, this process takes the fourth of every 16 batches.
+ * Divides work among processes, since the driver compiles only one module at a time in each. Those
+ * whose property {@code differential.claims} names the same empty folder each take the next batch
+ * that none has begun. They print each outcome at once, so a run that is cut short still counts.
  */
 final class Shards {
-  private static final String[] SHARD = System.getProperty("differential.shard", "0/1").split("/");
+  private static final String CLAIMS = System.getProperty("differential.claims", "");
+
+  /** How many items this process has compared, and what differed. */
+  record Outcome(int compared, List<String> mismatches) {}
 
   private Shards() {}
 
@@ -18,10 +29,39 @@ final class Shards {
         .toList();
   }
 
-  static <T> List<T> own(List<T> batches) {
-    return IntStream.range(0, batches.size())
-        .filter(i -> i % Integer.parseInt(SHARD[1]) == Integer.parseInt(SHARD[0]))
-        .mapToObj(batches::get)
-        .toList();
+  /** {@code what} names the items, and tells these batches from those of other tests. */
+  static <B> Outcome compare(
+      String what, List<B> batches, ToIntFunction<B> items, Function<B, List<String>> mismatches) {
+    AtomicInteger compared = new AtomicInteger();
+    List<String> all =
+        IntStream.range(0, batches.size())
+            .parallel()
+            .filter(i -> claim(what + " " + i))
+            .mapToObj(batches::get)
+            .flatMap(
+                batch -> {
+                  List<String> found = mismatches.apply(batch);
+                  compared.addAndGet(items.applyAsInt(batch));
+                  report(items.applyAsInt(batch) + " " + what, found);
+                  return found.stream();
+                })
+            .toList();
+    return new Outcome(compared.get(), all);
+  }
+
+  private static boolean claim(String batch) {
+    try {
+      return CLAIMS.isEmpty() || Path.of(CLAIMS, batch).toFile().createNewFile();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void report(String batch, List<String> mismatches) {
+    if (!CLAIMS.isEmpty()) {
+      List<String> lines = new ArrayList<>(mismatches);
+      lines.add("a batch of " + batch + " has " + mismatches.size() + " mismatches");
+      System.out.println(String.join(System.lineSeparator(), lines));
+    }
   }
 }

@@ -13,6 +13,7 @@
 
 struct Exit {};
 struct Index { unsigned x, y, z; };
+struct alignas(16) int4 { int x, y, z, w; };
 static Index threadIdx{0, 0, 0}, blockIdx{0, 0, 0}, blockDim{1, 1, 1};
 
 inline int atomicExch(int* at, int value) { int old = *at; *at = value; return old; }

@@ -146,7 +146,7 @@ public final class ArrayFlow {
 
   private void recordUses(Stmt statement) {
     for (Expr expr : statement.expressions()) {
-      if (expr instanceof Expr.Load load) {
+      if (expr instanceof Expr.Load load && !load.isRow()) {
         read.addAll(originsOf(load.array(), List.of()));
       }
     }

@@ -116,7 +116,7 @@ public final class Uniformity {
   private int grain(Expr expr) {
     if (expr instanceof Expr.Read read) {
       return variables.getOrDefault(read.variable(), LAUNCH);
-    } else if (expr instanceof Expr.Load) {
+    } else if (expr instanceof Expr.Load load && !load.isRow()) {
       return 1;
     }
     int cut = cutOf(expr);

@@ -1,12 +1,18 @@
 package dev.cudakernel.processor.check;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.Constant;
+import dev.cudakernel.CudaRecord;
 import dev.cudakernel.Index;
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.model.ArrayRecord;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.ParameterList;
+import dev.cudakernel.processor.model.PlainClass;
 import dev.cudakernel.processor.model.SignatureType;
 import dev.cudakernel.processor.model.Specialization;
 import dev.cudakernel.processor.model.TensorMaps;
@@ -19,6 +25,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
@@ -31,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class DeclarationRules {
   /** Each level of recursion is a copy of the method. */
   private static final int MAX_DEPTH = 256;
+
+  /** Each variant is compiled, and lies in the jar. */
+  private static final int MAX_VARIANTS = 64;
 
   private static final int MAX_INDICES = 3;
   private static final int MAX_BLOCK_THREADS = 1024;
@@ -56,6 +66,7 @@ public final class DeclarationRules {
     checkBlockDim(kernel);
     checkRegisterLimits(kernel);
     checkSpecializations(kernel);
+    checkConstants(kernel);
     kernel.namedSignature().ifPresent(named -> checkFit(kernel, named));
     return sound;
   }
@@ -63,6 +74,15 @@ public final class DeclarationRules {
   public void check(SignatureType signature) {
     if (signature.isWellFormed()) {
       checkParameters(signature.parameters(), true);
+      signature.parameters().all().stream()
+          .filter(parameter -> parameter.getAnnotation(Constant.class) != null)
+          .forEach(
+              parameter ->
+                  refuse(
+                      parameter,
+                      Problem.CONSTANT,
+                      "@Constant has no effect in a signature, since each kernel lists its own"
+                          + " values"));
     } else {
       refuse(
           signature.type(),
@@ -95,6 +115,20 @@ public final class DeclarationRules {
           "kernel '"
               + kernel.name()
               + "' names a CUDA C file, so it can have no body, no @Index and no type parameter");
+    } else if (method.getParameters().stream()
+        .map(Element::asType)
+        .anyMatch(
+            type ->
+                ParameterList.dimensionsOf(type) > 1
+                    || ArrayRecord.of(type).isPresent()
+                    || PlainClass.ofArray(type).isPresent())) {
+      refuse(
+          method,
+          Problem.CUDA_SOURCE,
+          "kernel '"
+              + kernel.name()
+              + "' names a CUDA C file, so its arrays can have only one dimension, and no objects,"
+              + " and lie in no record");
     }
     if (kernel.duplicate()) {
       refuse(method, Problem.OVERLOADED_KERNEL, kernel.name());
@@ -108,7 +142,7 @@ public final class DeclarationRules {
       TypeMirror element = ParameterList.elementOf(type);
       CharSequence name = parameter.getSimpleName();
       if (parameter.getAnnotation(Index.class) == null) {
-        if (!(generic && element.getKind() == TypeKind.TYPEVAR)) {
+        if (!(generic && element.getKind() == TypeKind.TYPEVAR) || hasTooManyAxes(type)) {
           checkValueType(parameter, "parameter '" + name + "'", type, element);
         }
       } else if (i >= parameters.indices()) {
@@ -122,9 +156,95 @@ public final class DeclarationRules {
     }
   }
 
+  /** Checks a class that is marked as a {@link CudaRecord}, and tells whether it is sound. */
+  public boolean checkRecord(TypeElement type) {
+    if (ArrayRecord.of(type.asType()).isEmpty()) {
+      String problem =
+          type.getKind() != ElementKind.RECORD
+              ? "is no record"
+              : type.getTypeParameters().isEmpty() ? "holds itself" : "is generic";
+      refuse(type, Problem.CUDA_RECORD, type.getSimpleName(), problem);
+    } else if (!ParameterList.isNameable(type.asType())) {
+      refuse(type, Problem.PRIVATE_KERNEL, "type " + type);
+    } else {
+      for (RecordComponentElement component : type.getRecordComponents()) {
+        TypeMirror part = component.asType();
+        String name = component.getSimpleName().toString();
+        if (TensorMaps.arrayOf(part).isPresent()) {
+          refuse(type, Problem.CUDA_RECORD, type.getSimpleName(), "holds a TensorMap");
+        } else if (PlainClass.ofArray(part).isPresent()) {
+          refuse(type, Problem.CUDA_RECORD, type.getSimpleName(), "holds an array of objects");
+        } else if (isPublic(type)
+            && ParameterList.elementOf(part) instanceof DeclaredType held
+            && !isPublic(held.asElement())) {
+          refuse(
+              type,
+              Problem.CUDA_RECORD,
+              type.getSimpleName(),
+              "is public, but holds " + held + ", which a launcher in another package cannot name");
+        }
+        checkValueType(type, "component '" + name + "'", part, ParameterList.elementOf(part));
+      }
+    }
+    return sound;
+  }
+
+  private static boolean isPublic(Element type) {
+    return !(type instanceof TypeElement)
+        || (type.getModifiers().contains(Modifier.PUBLIC)
+            && isPublic(requireNonNull(type.getEnclosingElement())));
+  }
+
+  private static boolean hasTooManyAxes(TypeMirror type) {
+    return ParameterList.dimensionsOf(type) > KernelDescriptor.MAX_AXES;
+  }
+
+  private void checkConstants(KernelMethod kernel) {
+    for (VariableElement parameter : kernel.method().getParameters()) {
+      Constant constant = parameter.getAnnotation(Constant.class);
+      int[] values = constant == null ? new int[] {0} : constant.value();
+      String problem = null;
+      if (constant != null
+          && (parameter.asType().getKind() != TypeKind.INT
+              || parameter.getAnnotation(Index.class) != null)) {
+        problem = parameter.asType().getKind() == TypeKind.INT ? "is an index" : "is no int";
+      } else if (constant != null && !kernel.hasBody()) {
+        problem = "belongs to a kernel in CUDA C";
+      } else if (values.length == 0 || Arrays.stream(values).distinct().count() < values.length) {
+        problem = values.length == 0 ? "lists no value" : "lists a value twice";
+      }
+      if (problem != null) {
+        refuse(
+            parameter,
+            Problem.CONSTANT,
+            "@Constant parameter '" + parameter.getSimpleName() + "' " + problem);
+      }
+    }
+    int variants = kernel.variants(null, types).count();
+    if (variants > MAX_VARIANTS) {
+      refuse(
+          kernel.method(),
+          Problem.CONSTANT,
+          "kernel '"
+              + kernel.name()
+              + "' would have "
+              + variants
+              + " variants, but may have "
+              + MAX_VARIANTS);
+    }
+  }
+
   private void checkValueType(Element where, String what, TypeMirror type, TypeMirror element) {
+    ArrayRecord record = ArrayRecord.of(type).orElse(null);
+    if (record != null) {
+      // Its own declaration is told what is wrong with its components.
+      sound &= new DeclarationRules(types, (unused, finding) -> {}).checkRecord(record.type());
+      return;
+    }
     TypeMirror obstacle =
-        TensorMaps.arrayOf(type).isPresent() ? null : obstacleIn(element, new HashSet<>());
+        hasTooManyAxes(type)
+            ? element
+            : TensorMaps.arrayOf(type).isPresent() ? null : obstacleInElements(type, element);
     if (obstacle != null && obstacle.getKind() == TypeKind.ERROR) {
       sound = false;
     } else if (obstacle != null) {
@@ -136,6 +256,17 @@ public final class DeclarationRules {
     } else if (!ParameterList.isNameable(type)) {
       refuse(where, Problem.PRIVATE_KERNEL, "type " + element);
     }
+  }
+
+  private @Nullable TypeMirror obstacleInElements(TypeMirror type, TypeMirror element) {
+    PlainClass objects = PlainClass.ofArray(type).orElse(null);
+    return objects == null
+        ? obstacleIn(element, new HashSet<>())
+        : objects.fields().stream()
+            .map(field -> obstacleIn(field.asType(), new HashSet<>()))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
   }
 
   /** The part of a type that has no layout, if one has none. */
@@ -195,6 +326,17 @@ public final class DeclarationRules {
             "lists two records for the constant " + record.constantName());
       } else {
         checkValueType(method, "'" + record.parameter() + "'", type.asType(), type.asType());
+        // A record of arrays may be an argument, but no element of one.
+        method.getParameters().stream()
+            .map(Element::asType)
+            .filter(
+                p ->
+                    sound
+                        && p.getKind() == TypeKind.ARRAY
+                        && ParameterList.elementOf(p).getKind() == TypeKind.TYPEVAR)
+            .findFirst()
+            .ifPresent(
+                p -> checkValueType(method, "'" + p + "'", record.apply(p, types), type.asType()));
       }
     }
   }

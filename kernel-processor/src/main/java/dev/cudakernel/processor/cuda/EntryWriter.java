@@ -202,7 +202,7 @@ final class EntryWriter {
       names.put(variable, name);
       return;
     }
-    String pointer = unit.typeOf(array.element()) + "*";
+    String pointer = unit.typeOf(array.leaf()) + "*";
     if (array.isTensorMap()) {
       // Bulk copies need the tensor map's address, which an ordinary parameter has only as a copy
       // in local memory.
@@ -223,8 +223,23 @@ final class EntryWriter {
     restrict &= !unit.facts.cooperation().startsEarly();
     parameters.add(
         (written ? "" : "const ") + pointer + (restrict ? " __restrict__ " : " ") + name);
-    String length = parameter("int", name + "_length");
-    pass(variable, name, "{" + (written ? "" : "(" + pointer + ") ") + name + ", " + length + "}");
+    pass(variable, name, withAxes(array, (written ? "" : "(" + pointer + ") ") + name, name));
+  }
+
+  /** Adds the parameters of an array's axes, from the outermost on, and gives its initialiser. */
+  private String withAxes(ArrayType array, String pointer, String hint) {
+    String length = parameter("int", hint + "_length");
+    if (!array.hasOpenRows()) {
+      return "{" + pointer + ", " + length + "}";
+    }
+    String stride = parameter(TranslationUnit.strideTypeOf(array), hint + "_stride");
+    return "{"
+        + withAxes(array.row(), pointer, hint + "_row")
+        + ", "
+        + length
+        + ", "
+        + stride
+        + "}";
   }
 
   private void pass(Variable variable, String name, String value) {

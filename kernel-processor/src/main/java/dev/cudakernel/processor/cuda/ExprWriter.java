@@ -104,7 +104,9 @@ final class ExprWriter {
       }
       String element = primary(load.array()) + "[" + write(load.index()) + "]";
       return new Text(
-          load.type() instanceof ArrayType ? "java::view(" + element + ")" : element,
+          load.isRow() && !((ArrayType) load.array().type()).hasOpenRows()
+              ? "java::view(" + element + ")"
+              : element,
           Level.PRIMARY);
     } else if (expr instanceof Expr.Table table) {
       return new Text("java::view(" + unit.tables.get(table) + ")", Level.PRIMARY);

@@ -138,7 +138,17 @@ final class TranslationUnit {
     return natives.stream().anyMatch(code -> new Prelude(code.template()).has(part));
   }
 
+  /**
+   * The innermost rows are less than 2^31 elements apart, so one instruction finds their address.
+   */
+  static String strideTypeOf(ArrayType rows) {
+    return rows.row().hasOpenRows() ? "long long" : "int";
+  }
+
   String typeOf(Type type) {
+    if (type instanceof ArrayType array && array.hasOpenRows()) {
+      return "java::Rows<" + typeOf(array.row()) + ", " + strideTypeOf(array) + ">";
+    }
     if (type instanceof ArrayType array) {
       return "java::Array<" + typeOf(array.element()) + ">";
     }

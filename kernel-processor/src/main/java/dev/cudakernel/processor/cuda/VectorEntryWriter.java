@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Variable;
@@ -107,9 +108,10 @@ final class VectorEntryWriter {
   }
 
   private String declare(FastPath.Run run) {
-    String name = unit.namer.fresh(run.array().name() + "_run");
+    String name =
+        unit.namer.fresh(((Expr.Read) Exprs.wholeOf(run.array())).variable().name() + "_run");
     String element = unit.typeOf(((ArrayType) run.array().type()).element());
-    String array = requireNonNull(names.get(run.array()));
+    String array = arrayOf(run.array());
     if (run.index() instanceof Expr.Constant) {
       out.line(
           "java::Head<" + element + ", " + (run.after() + 1) + "> " + name + " = {" + array + "};");
@@ -137,6 +139,16 @@ final class VectorEntryWriter {
             + new ExprWriter(unit, names, Map.of()).write(run.index())
             + "};");
     return name;
+  }
+
+  /**
+   * A run does not fit into a row that does not exist, and the ordinary calls then find that out.
+   */
+  private String arrayOf(Expr array) {
+    ExprWriter writer = new ExprWriter(unit, names, Map.of());
+    return array instanceof Expr.Load row
+        ? arrayOf(row.array()) + ".orEmpty(" + writer.write(row.index()) + ")"
+        : writer.write(array);
   }
 
   private String call(MethodId function, String index, List<String> more) {

@@ -45,7 +45,16 @@ public enum Problem {
 
   PARAMETER_TYPE(
       "%s has type %s, which cannot be passed to a GPU",
-      "pass a primitive, an enum, a record of those, or a one-dimensional array of any of them"),
+      "pass a primitive, an enum, a record of those, an array of any of them with up to four"
+          + " dimensions, or a @CudaRecord that holds arrays"),
+  OBJECT_ARRAY(
+      "the objects of an argument stay where they are, but this %s",
+      "set the fields of the object that is there, or use an array of records"),
+  CUDA_RECORD(
+      "@CudaRecord '%s' %s",
+      "mark a plain record, whose components are what a kernel's parameters may be, and do any"
+          + " other work in a static factory"),
+  CONSTANT("%s", "list a few different values for an int, and pass all else as ordinary arguments"),
   INDEX_PARAMETER(
       "@Index parameter '%s' %s", "put @Index on the first one to three parameters, of type int"),
   BLOCK_DIM(

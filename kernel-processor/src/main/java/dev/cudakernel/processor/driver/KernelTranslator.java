@@ -1,7 +1,9 @@
 package dev.cudakernel.processor.driver;
 
 import com.sun.source.util.Trees;
+import dev.cudakernel.CudaRecord;
 import dev.cudakernel.internal.KernelDescriptor.Static;
+import dev.cudakernel.internal.Variants;
 import dev.cudakernel.processor.analysis.ProgramFacts;
 import dev.cudakernel.processor.check.DeclarationRules;
 import dev.cudakernel.processor.check.LocalArrayRules;
@@ -12,9 +14,13 @@ import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.foreign.Includes;
 import dev.cudakernel.processor.front.Javac;
+import dev.cudakernel.processor.front.RecordRules;
 import dev.cudakernel.processor.front.SourceMethods;
+import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.StructType;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.Variable;
 import dev.cudakernel.processor.ir.Verifier;
 import dev.cudakernel.processor.link.Body;
@@ -22,6 +28,7 @@ import dev.cudakernel.processor.link.Constants;
 import dev.cudakernel.processor.link.Linked;
 import dev.cudakernel.processor.link.Linker;
 import dev.cudakernel.processor.model.KernelMethod;
+import dev.cudakernel.processor.model.PlainClass;
 import dev.cudakernel.processor.model.SignatureType;
 import dev.cudakernel.processor.model.Specialization;
 import dev.cudakernel.processor.optimize.Optimizer;
@@ -31,6 +38,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -42,6 +50,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes kernels and device functions from their declarations to CUDA C and to stored bodies. */
 final class KernelTranslator {
   private final ProcessingEnvironment environment;
+  private final Trees trees;
   private final Javac javac;
   private final Reporter reporter;
   private final ClassPathFiles files;
@@ -51,6 +60,7 @@ final class KernelTranslator {
 
   KernelTranslator(ProcessingEnvironment environment, Trees trees, Reporter reporter) {
     this.environment = environment;
+    this.trees = trees;
     this.javac = new Javac(trees, environment);
     this.reporter = reporter;
     this.files = new ClassPathFiles(environment, reporter);
@@ -67,14 +77,20 @@ final class KernelTranslator {
     return new DeclarationRules(environment.getTypeUtils(), reporter::error);
   }
 
-  /** Checks the type if it is a shared signature, and gives its device functions. */
+  /**
+   * Checks the type if it is a shared signature or a record of arrays, and gives its device
+   * functions.
+   */
   List<Function> checkAndGather(TypeElement type) {
     SignatureType.of(type).ifPresent(rules()::check);
+    if (type.getAnnotation(CudaRecord.class) != null && rules().checkRecord(type)) {
+      RecordRules.check(type, trees, reporter::error);
+    }
     return new Exports(methods, library, finding -> reporter.error(finding, javac, type))
         .gather(type);
   }
 
-  /** One result for each record of a generic kernel, and none for a kernel with an error. */
+  /** One result for each record and variant of a kernel, and none for a kernel with an error. */
   List<TranslatedKernel> translate(KernelMethod kernel) {
     if (!rules().check(kernel)) {
       return List.of();
@@ -84,9 +100,47 @@ final class KernelTranslator {
     }
     return kernel.isGeneric()
         ? kernel.specializations().stream()
-            .flatMap(record -> fromJava(kernel, record).stream())
+            .flatMap(record -> variants(kernel, record).stream())
             .toList()
-        : fromJava(kernel, null).stream().toList();
+        : variants(kernel, null);
+  }
+
+  /** It stops at the first that is refused, since the others would mostly repeat its errors. */
+  private List<TranslatedKernel> variants(KernelMethod kernel, @Nullable Specialization record) {
+    Variants variants = kernel.variants(record, environment.getTypeUtils());
+    List<TranslatedKernel> all = new ArrayList<>();
+    for (int i = 0; i < variants.count(); i++) {
+      Optional<TranslatedKernel> one = fromJava(kernel, record, variants.valuesOf(i));
+      if (one.isEmpty()) {
+        return List.of();
+      }
+      all.add(one.get().asVariant(variants, i));
+    }
+    return all;
+  }
+
+  private TypeMirror mirrorOf(VariableElement parameter, @Nullable Specialization record) {
+    return record == null
+        ? parameter.asType()
+        : record.apply(parameter.asType(), environment.getTypeUtils());
+  }
+
+  private Optional<Type> typeOf(TypeMirror type, VariableElement parameter) {
+    Optional<Type> plain = javac.typeOf(type, finding -> reporter.error(parameter, finding));
+    PlainClass objects = PlainClass.ofArray(type).orElse(null);
+    if (objects == null) {
+      return plain;
+    }
+    List<StructType.Field> fields = new ArrayList<>();
+    for (VariableElement field : objects.fields()) {
+      typeOf(field.asType(), parameter)
+          .ifPresent(
+              known -> fields.add(new StructType.Field(field.getSimpleName().toString(), known)));
+    }
+    String name = environment.getElementUtils().getBinaryName(objects.type()).toString();
+    return plain
+        .filter(unused -> fields.size() == objects.fields().size())
+        .map(unused -> ArrayType.ofObjects(name, List.copyOf(fields)));
   }
 
   /** Empty if the type of one is refused. */
@@ -94,13 +148,8 @@ final class KernelTranslator {
       KernelMethod kernel, @Nullable Specialization record) {
     List<Variable> parameters = new ArrayList<>();
     for (VariableElement parameter : kernel.method().getParameters()) {
-      TypeMirror type =
-          record == null
-              ? parameter.asType()
-              : record.apply(parameter.asType(), environment.getTypeUtils());
       String name = parameter.getSimpleName().toString();
-      javac
-          .typeOf(type, finding -> reporter.error(parameter, finding))
+      typeOf(mirrorOf(parameter, record), parameter)
           .ifPresent(known -> parameters.add(new Variable(parameters.size(), name, known)));
     }
     return Optional.of(parameters)
@@ -108,16 +157,26 @@ final class KernelTranslator {
   }
 
   private Optional<TranslatedKernel> fromJava(
-      KernelMethod kernel, @Nullable Specialization record) {
+      KernelMethod kernel, @Nullable Specialization record, List<Integer> values) {
     List<Variable> parameters = parameters(kernel, record).orElse(null);
     if (parameters == null) {
       return Optional.empty();
     }
     Body body = library.find(methods.register(kernel.method())).orElseThrow();
+    LaunchParameters launch = new LaunchParameters(body.function());
+    Iterator<Integer> next = values.iterator();
+    for (Variable parameter : parameters) {
+      VariableElement declared = kernel.method().getParameters().get(parameter.id());
+      if (kernel.constants().contains(declared)) {
+        launch.add(next.next());
+      } else {
+        launch.add(mirrorOf(declared, record), parameter.type());
+      }
+    }
     Linked linked =
         Linker.link(
-            body,
-            parameters.stream().map(Variable::type).toList(),
+            new Body(launch.function(), body.findings(), body.complete()),
+            launch.types(),
             kernel.options(Flags.isOn(environment, Flags.CHECKED, true)),
             kernel.annotation().maxDepth(),
             constants);

@@ -1,5 +1,7 @@
 package dev.cudakernel.processor.driver;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.internal.Input;
@@ -10,6 +12,7 @@ import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.internal.KernelDescriptor.Static;
 import dev.cudakernel.internal.KernelDescriptor.Trait;
 import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.internal.Variants;
 import dev.cudakernel.processor.analysis.LocalArrays;
 import dev.cudakernel.processor.analysis.ProgramFacts;
 import dev.cudakernel.processor.analysis.SharedMemory;
@@ -170,6 +173,29 @@ record TranslatedKernel(
         0);
   }
 
+  /** The same under the names of one of its variants, as in {@code Blas.scale(width = 64)}. */
+  TranslatedKernel asVariant(Variants variants, int number) {
+    List<Integer> values = variants.valuesOf(number);
+    String suffix =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> method.constants().get(i).getSimpleName() + " = " + values.get(i))
+            .collect(joining(", ", "(", ")"));
+    return values.isEmpty()
+        ? this
+        : new TranslatedKernel(
+            method,
+            variants.filesOf(number, files),
+            source,
+            changed(
+                descriptor.name() + suffix,
+                descriptor.parameters(),
+                descriptor.inputs(),
+                descriptor.build()),
+            inputs,
+            checks,
+            localBytes);
+  }
+
   boolean isForeign() {
     return descriptor.traits().contains(Trait.FOREIGN);
   }
@@ -182,9 +208,19 @@ record TranslatedKernel(
       Parameter old = parameters.get(i);
       parameters.set(i, new Parameter(old.name(), old.type(), old.read(), writable.get(i), false));
     }
+    Build build = descriptor.build();
+    return changed(
+        descriptor.name(),
+        parameters,
+        fingerprints,
+        new Build(build.options(), ptx == null ? 0 : build.ptx(), newerPtx, cubins, build.needs()));
+  }
+
+  private KernelDescriptor changed(
+      String name, List<Parameter> parameters, List<Input> fingerprints, Build build) {
     KernelDescriptor d = descriptor;
     return new KernelDescriptor(
-        d.name(),
+        name,
         d.indices(),
         d.blockDim(),
         d.sharedBytes(),
@@ -195,11 +231,6 @@ record TranslatedKernel(
         d.faults(),
         d.assertions(),
         fingerprints,
-        new Build(
-            d.build().options(),
-            ptx == null ? 0 : d.build().ptx(),
-            newerPtx,
-            cubins,
-            d.build().needs()));
+        build);
   }
 }

@@ -2,12 +2,16 @@ package dev.cudakernel.processor.ir;
 
 import dev.cudakernel.TensorMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pointer and a length. Which memory it points into follows from where the value came from. The
  * element of an array of arrays is an array type until linking, and a {@link RowType} after it.
  */
 public record ArrayType(Type element) implements Type {
+  /** Ends the name of the struct of an object's fields, and no name of a class. */
+  private static final String OBJECTS = "#fields";
+
   @Override
   public boolean isConcrete() {
     return !(element instanceof ArrayType) && element.isConcrete();
@@ -16,6 +20,40 @@ public record ArrayType(Type element) implements Type {
   @Override
   public boolean holdsArray() {
     return true;
+  }
+
+  /** The linked type of a kernel's parameter, in which an array of arrays has open rows. */
+  public static Type ofParameter(Type declared) {
+    return declared instanceof ArrayType outer
+            && ofParameter(outer.element) instanceof ArrayType row
+        ? new ArrayType(new RowType(row.element, RowType.OPEN))
+        : declared;
+  }
+
+  /** The type of an argument whose objects lie in place, as structs of these fields. */
+  public static ArrayType ofObjects(String className, List<StructType.Field> fields) {
+    return new ArrayType(new StructType(className + OBJECTS, fields, null, null));
+  }
+
+  /** The binary name of the class whose objects lie in it, or null if it holds values. */
+  public @Nullable String objectClass() {
+    return element instanceof StructType struct && struct.name().endsWith(OBJECTS)
+        ? struct.name().substring(0, struct.name().length() - OBJECTS.length())
+        : null;
+  }
+
+  public boolean hasOpenRows() {
+    return element instanceof RowType row && row.isOpen();
+  }
+
+  /** How many of its axes have a length that a launch supplies. */
+  public int openAxes() {
+    return hasOpenRows() ? 1 + row().openAxes() : 1;
+  }
+
+  /** The type that loading an element gives, in a rectangular array. */
+  public ArrayType row() {
+    return new ArrayType(((RowType) element).element());
   }
 
   /** What is left when every index has been applied. */

@@ -83,6 +83,7 @@ public enum Builtin {
   IS_ALIGNED("java::is_aligned($0 + $1, $2)", Scalar.BOOLEAN),
   /** The same for the address of an element within shared memory. */
   IS_ALIGNED_IN_SHARED("java::is_shared($0 + $1, $2)", Scalar.BOOLEAN),
+  IS_SAME_ELEMENT("$0 + $1 == $2 + $3", Scalar.BOOLEAN),
   IS_SHARED("__isShared($0)", Scalar.BOOLEAN),
   IS_GLOBAL("__isGlobal($0)", Scalar.BOOLEAN),
   /** Unlike other pure operations, these two must stay where they are: threads meet in them. */

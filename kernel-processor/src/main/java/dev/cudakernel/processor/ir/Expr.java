@@ -43,7 +43,7 @@ public sealed interface Expr {
   }
 
   default boolean readsMemory() {
-    return flatten().stream().anyMatch(Load.class::isInstance);
+    return flatten().stream().anyMatch(part -> part instanceof Load load && !load.isRow());
   }
 
   default Scalar scalar() {
@@ -171,6 +171,11 @@ public sealed interface Expr {
 
   /** An element, at an index that is in bounds. */
   record Load(Expr array, Expr index) implements Expr {
+    /** Whether it gives a row of a rectangular array, which is only to compute an address. */
+    public boolean isRow() {
+      return array.type() instanceof ArrayType whole && whole.element() instanceof RowType;
+    }
+
     @Override
     public Type type() {
       Type element = ((ArrayType) array.type()).element();

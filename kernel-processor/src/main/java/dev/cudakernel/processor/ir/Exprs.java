@@ -163,6 +163,11 @@ public final class Exprs {
         : expr.map(operand -> substitute(operand, values));
   }
 
+  /** The array that an array is a row of, at any depth, or else that array itself. */
+  public static Expr wholeOf(Expr array) {
+    return array instanceof Expr.Load row && row.isRow() ? wholeOf(row.array()) : array;
+  }
+
   /** Whether an int is a variable plus something that does not depend on it. */
   public static boolean isOffsetFrom(Variable variable, Expr expr) {
     if (!(wrapping(expr) instanceof Expr.Binary sum)) {

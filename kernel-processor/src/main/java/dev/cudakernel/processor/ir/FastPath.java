@@ -50,11 +50,11 @@ public record FastPath(
   /**
    * Elements of an array parameter that follow each other as the first index grows.
    *
+   * @param array the parameter, or one of its rows in terms of the parameters
    * @param index where the run is, given the kernel's parameters. If it is the constant 0, it does
    *     not move, and all calls share it
    * @param before how many elements before its own a call also reads
    * @param after the same for those that follow
    */
-  public record Run(
-      Variable array, Expr index, boolean read, boolean written, int before, int after) {}
+  public record Run(Expr array, Expr index, boolean read, boolean written, int before, int after) {}
 }

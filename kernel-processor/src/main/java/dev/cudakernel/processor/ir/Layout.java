@@ -21,7 +21,9 @@ public final class Layout {
       }
       return Math.max(1, roundUp(end, alignment(struct)));
     }
-    return type instanceof Scalar scalar ? scalar.size() : 2L * pointerBytes(type);
+    // Each axis has a length, and either a stride or the pointer.
+    int axes = type instanceof ArrayType array ? array.openAxes() : 1;
+    return type instanceof Scalar scalar ? scalar.size() : 2L * axes * pointerBytes(type);
   }
 
   /** An open type is measured only in a kernel that has errors already, where any size will do. */
@@ -75,7 +77,7 @@ public final class Layout {
       return TensorShape.PREFIX + ((StructType) map.element()).fields().get(0).type() + "[]";
     }
     if (type instanceof ArrayType array) {
-      return describe(array.element()) + "[]";
+      return describe(array.leaf()) + "[]".repeat(array.openAxes());
     }
     if (type instanceof Scalar) {
       return type.toString();

@@ -31,7 +31,9 @@ public final class VectorAccess {
   /** The same access as by {@code Float4.load} or its like, with no test of its address. */
   public static Stmt aligned(Stmt.Invoke access) {
     NativeCode code = access.code();
-    Scalar element = (Scalar) ((ArrayType) code.parameters().get(0)).element();
+    Type stored = ((ArrayType) code.parameters().get(0)).element();
+    // Narrower elements move as the words of an Int4.
+    Scalar element = Layout.size(stored) < Integer.BYTES ? Scalar.INT : (Scalar) stored;
     int count = BYTES / element.size();
     String vector = (element == Scalar.LONG ? "longlong" : element.toString()) + count;
     String fields = Stream.of("v.x", "v.y", "v.z", "v.w").limit(count).collect(joining(", "));

@@ -7,12 +7,16 @@ import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
+import dev.cudakernel.processor.model.ArrayRecord;
 import dev.cudakernel.processor.model.ParameterList;
 import dev.cudakernel.processor.model.TensorMaps;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -23,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  * A kernel's parameter, as generated code declares it.
  *
  * @param name the source's, unless generated code needs that
+ * @param record its type, if that is a record which a launch takes apart
  */
-record Argument(String name, String sourceName, TypeName type) {
+record Argument(String name, String sourceName, TypeName type, @Nullable ArrayRecord record) {
   /** JLS 8.10.1: no record component may have one of these names. */
   private static final Set<String> OBJECT_METHODS =
       Set.of(
@@ -49,9 +54,40 @@ record Argument(String name, String sourceName, TypeName type) {
           name += "_";
         } while (!taken.add(name));
       }
-      arguments.add(new Argument(name, sourceName, typeName(parameter.asType(), variable, types)));
+      arguments.add(of(name, parameter, variable, types));
     }
     return arguments;
+  }
+
+  private static Argument of(
+      String name, Element declared, @Nullable TypeVariableName variable, Types types) {
+    TypeMirror type = declared.asType();
+    ArrayRecord record =
+        ArrayRecord.of(type).filter(unused -> ParameterList.isNameable(type)).orElse(null);
+    return new Argument(
+        name, declared.getSimpleName().toString(), typeName(type, variable, types), record);
+  }
+
+  static List<Argument> componentsOf(ArrayRecord record, Types types) {
+    return record.components().stream()
+        .map(c -> of(nameInTwin(c.getSimpleName().toString()), c, null, types))
+        .toList();
+  }
+
+  /** An accessor cannot share its name with a method that the twin has besides. */
+  private static String nameInTwin(String component) {
+    return component.matches("(close|toHost)_*") ? component + "_" : component;
+  }
+
+  static ClassName twinOf(ArrayRecord record) {
+    return ClassName.get(ClassName.get(record.type()).packageName(), record.twinName());
+  }
+
+  /** The type that callers pass for a type argument: for a record of arrays, its twin. */
+  static TypeName typeArgument(TypeMirror type, @Nullable TypeVariableName variable, Types types) {
+    Optional<ArrayRecord> record =
+        ArrayRecord.of(type).filter(unused -> ParameterList.isNameable(type));
+    return record.isPresent() ? twinOf(record.get()) : typeName(type, variable, types);
   }
 
   static TypeName typeName(TypeMirror type, @Nullable TypeVariableName variable, Types types) {
@@ -74,28 +110,50 @@ record Argument(String name, String sourceName, TypeName type) {
     return type instanceof ArrayTypeName;
   }
 
+  /** Whether its type differs between the launch on slices and that on plain arrays. */
+  boolean holdsArray() {
+    return isArray() || record != null;
+  }
+
+  private TypeName declaredAs(boolean asSlices) {
+    if (asSlices && holdsArray()) {
+      return record == null ? ParameterizedTypeName.get(RuntimeTypes.SLICE, type) : twinOf(record);
+    }
+    return type instanceof ParameterizedTypeName map
+        ? ParameterizedTypeName.get(
+            RuntimeTypes.SLICE.peerClass("TensorSlice"), map.typeArguments().get(0))
+        : type;
+  }
+
   static List<ParameterSpec> parameters(List<Argument> arguments, boolean asSlices) {
     return arguments.stream()
-        .map(
-            a ->
-                ParameterSpec.builder(
-                        a.isArray() && asSlices
-                            ? ParameterizedTypeName.get(RuntimeTypes.SLICE, a.type)
-                            : a.type instanceof ParameterizedTypeName map
-                                ? ParameterizedTypeName.get(
-                                    RuntimeTypes.SLICE.peerClass("TensorSlice"),
-                                    map.typeArguments().get(0))
-                                : a.type,
-                        a.name)
-                    .build())
+        .map(a -> ParameterSpec.builder(a.declaredAs(asSlices), a.name).build())
         .toList();
   }
 
   /** The calls of {@code KernelCall} that take the arguments. */
-  static CodeBlock puts(List<Argument> arguments, String qualifier, boolean asSlices) {
+  static CodeBlock puts(List<Argument> arguments, String qualifier, boolean asSlices, Types types) {
     return arguments.stream()
-        .map(a -> CodeBlock.of("$Z.$L($L$L)", a.putMethod(asSlices), qualifier, a.name))
+        .map(a -> a.put(CodeBlock.of("$L$L", qualifier, a.name), a.sourceName, asSlices, types))
         .collect(CodeBlock.joining(""));
+  }
+
+  private CodeBlock put(CodeBlock value, String path, boolean asSlices, Types types) {
+    if (record == null) {
+      return CodeBlock.of("$Z.$L($L)", putMethod(asSlices), value);
+    }
+    CodeBlock present = CodeBlock.of("$T.requireNonNull($L, $S)", Objects.class, value, path);
+    return asSlices
+        ? CodeBlock.of("$Z.putValue($L)", present)
+        : componentsOf(record, types).stream()
+            .map(
+                part ->
+                    part.put(
+                        CodeBlock.of("$L.$L()", present, part.sourceName),
+                        path + "." + part.sourceName,
+                        false,
+                        types))
+            .collect(CodeBlock.joining(""));
   }
 
   private String putMethod(boolean asSlice) {

@@ -53,12 +53,13 @@ final class KernelMembers {
   void addTo(TypeSpec.Builder type) {
     Optional<TypeName> shared = kernel.signature(types).map(this::sharedSignature);
     if (shared.isEmpty()) {
-      type.addType(own.signatureType().build()).addType(own.argumentsType(arguments, doc).build());
+      type.addType(own.signatureType().build())
+          .addType(own.argumentsType(arguments, doc, types).build());
     }
     type.addType(functionType(shared.orElseGet(own::applied)));
     if (!kernel.isGeneric()) {
       type.addMethod(shortcut(true));
-      if (arguments.stream().anyMatch(Argument::isArray)) {
+      if (arguments.stream().anyMatch(Argument::holdsArray)) {
         type.addMethod(shortcut(false));
       }
     }
@@ -73,7 +74,7 @@ final class KernelMembers {
         kernel
             .parameters()
             .typeArgumentFor(signature.parameters())
-            .map(type -> Argument.typeName(type, own.variable(), types))
+            .map(type -> Argument.typeArgument(type, own.variable(), types))
             .orElse(ClassName.OBJECT);
     return ParameterizedTypeName.get(name, argument);
   }
@@ -114,7 +115,7 @@ final class KernelMembers {
       if (names.add(record.constantName())) {
         TypeName constantType =
             ParameterizedTypeName.get(
-                function, Argument.typeName(record.type().asType(), null, types));
+                function, Argument.typeArgument(record.type().asType(), null, types));
         type.addField(
             FieldSpec.builder(constantType, record.constantName(), Modifier.STATIC, Modifier.FINAL)
                 .addJavadoc("The kernel for {@code $L}.\n", record.type().getSimpleName())
@@ -152,7 +153,7 @@ final class KernelMembers {
             "$T.$L.call()$L$Z.launch($L)",
             function,
             KERNEL_FIELD,
-            Argument.puts(arguments, "", withSlices),
+            Argument.puts(arguments, "", withSlices, types),
             placement)
         .build();
   }

@@ -5,6 +5,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
+import dev.cudakernel.processor.model.ArrayRecord;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.SignatureType;
 import java.io.IOException;
@@ -75,7 +76,21 @@ public final class LauncherWriter {
                 .map(environment.getElementUtils()::getDocComment)
                 .orElse(null));
     write(types.signature(), types.signatureType(), source, environment);
-    write(types.signature(), types.argumentsType(arguments, doc), source, environment);
+    write(
+        types.signature(),
+        types.argumentsType(arguments, doc, environment.getTypeUtils()),
+        source,
+        environment);
+  }
+
+  /** Writes the twin of a record of arrays. */
+  public static void write(ArrayRecord record, boolean isSound, ProcessingEnvironment environment)
+      throws IOException {
+    write(
+        Argument.twinOf(record),
+        new SliceTwin(record, isSound, environment.getTypeUtils()).type(),
+        record.type(),
+        environment);
   }
 
   private static void write(

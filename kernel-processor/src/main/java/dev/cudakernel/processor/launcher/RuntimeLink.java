@@ -1,5 +1,7 @@
 package dev.cudakernel.processor.launcher;
 
+import static java.util.stream.Collectors.joining;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
@@ -7,13 +9,17 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.cudakernel.internal.KernelDescriptor;
+import dev.cudakernel.internal.Variants;
+import dev.cudakernel.processor.model.ArrayRecord;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.ParameterList;
 import dev.cudakernel.processor.model.Specialization;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +34,15 @@ final class RuntimeLink {
             && (record == null
                 || (record.isWithinBounds(types)
                     && ParameterList.isNameable(record.type().asType())));
-    List<TypeName> arguments =
+    List<TypeMirror> arguments =
         kernel.parameters().arguments().stream()
-            .map(
-                p ->
-                    Argument.typeName(
-                        record == null ? p.asType() : record.apply(p.asType(), types), null, types))
+            .map(p -> record == null ? p.asType() : record.apply(p.asType(), types))
             .toList();
     return TypeSpec.anonymousClassBuilder(
-            "$L, $S", KernelDescriptor.FORMAT, kernel.files(record).stem())
+            "$L, $S$L",
+            KernelDescriptor.FORMAT,
+            kernel.files(record).stem(),
+            constants(kernel.variants(record, types)))
         .superclass(RuntimeTypes.GENERATED_KERNEL)
         .addMethod(
             override("open")
@@ -48,9 +54,38 @@ final class RuntimeLink {
             override("run")
                 .addParameter(RuntimeTypes.CPU_CALL, "call")
                 .addException(Throwable.class)
-                .addCode(callable ? run(kernel, arguments) : CodeBlock.of(""))
+                .addCode(callable ? run(kernel, arguments, types) : CodeBlock.of(""))
                 .build())
         .build();
+  }
+
+  private static String constants(Variants variants) {
+    return variants.choices().isEmpty()
+        ? ""
+        : variants.choices().stream()
+            .map(choice -> Stream.concat(Stream.of(choice.position()), choice.values().stream()))
+            .map(numbers -> numbers.map(String::valueOf).collect(joining(", ", "{", "}")))
+            .collect(joining(", ", ", new int[][] {", "}"));
+  }
+
+  /** Declares a variable for each of the launch's next arguments that a parameter is made of. */
+  private static CodeBlock valueOf(
+      TypeMirror type, List<String> declared, CodeBlock.Builder code, Types types) {
+    TypeName name = Argument.typeName(type, null, types);
+    ArrayRecord record = ArrayRecord.of(type).orElse(null);
+    if (record != null) {
+      CodeBlock parts =
+          record.components().stream()
+              .map(part -> valueOf(part.asType(), declared, code, types))
+              .collect(CodeBlock.joining(",$W"));
+      return CodeBlock.of("new $T($L)", name, parts);
+    }
+    if (name instanceof ParameterizedTypeName) {
+      code.add("@$T($S)\n", SuppressWarnings.class, "unchecked");
+    }
+    code.addStatement("$1T argument$2L = ($1T) call.argument($2L)", name, declared.size());
+    declared.add("argument" + declared.size());
+    return CodeBlock.of("$L", declared.get(declared.size() - 1));
   }
 
   private static MethodSpec.Builder override(String name) {
@@ -60,18 +95,20 @@ final class RuntimeLink {
   }
 
   /** An index kernel's loop is here, where the JIT can inline the kernel into it. */
-  private static CodeBlock run(KernelMethod kernel, List<TypeName> arguments) {
+  private static CodeBlock run(KernelMethod kernel, List<TypeMirror> arguments, Types types) {
     CodeBlock.Builder code = CodeBlock.builder();
     List<String> names = new ArrayList<>(List.of("x", "y", "z").subList(0, kernel.indices()));
     for (String axis : names) {
       code.addStatement("int $L = call.$L()", axis, axis.equals("x") ? "from" : axis);
     }
-    for (int i = 0; i < arguments.size(); i++) {
-      names.add("argument" + i);
-      if (arguments.get(i) instanceof ParameterizedTypeName) {
-        code.add("@$T($S)\n", SuppressWarnings.class, "unchecked");
+    List<String> declared = new ArrayList<>();
+    for (TypeMirror type : arguments) {
+      CodeBlock value = valueOf(type, declared, code, types);
+      if (ArrayRecord.of(type).isPresent()) {
+        code.addStatement("var record$L = $L", names.size(), value);
+        value = CodeBlock.of("record$L", names.size());
       }
-      code.addStatement("$1T argument$2L = ($1T) call.argument($2L)", arguments.get(i), i);
+      names.add(value.toString());
     }
     CodeBlock invocation =
         CodeBlock.of(

@@ -9,6 +9,7 @@ import com.palantir.javapoet.TypeVariableName;
 import java.util.List;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeParameterElement;
+import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,14 +41,14 @@ record SignatureTypes(
         .addSuperinterface(RuntimeTypes.SIGNATURE);
   }
 
-  TypeSpec.Builder argumentsType(List<Argument> arguments, KernelDoc doc) {
+  TypeSpec.Builder argumentsType(List<Argument> arguments, KernelDoc doc, Types types) {
     MethodSpec.Builder writeTo =
         MethodSpec.methodBuilder("writeTo")
             .addAnnotation(Override.class)
             .addModifiers(Modifier.PUBLIC)
             .addParameter(RuntimeTypes.KERNEL_CALL, "call");
     if (!arguments.isEmpty()) {
-      writeTo.addStatement("call$L", Argument.puts(arguments, "this.", true));
+      writeTo.addStatement("call$L", Argument.puts(arguments, "this.", true, types));
     }
     String name = signature.simpleName().replaceFirst("Signature$", "Arguments");
     return generic(

@@ -62,6 +62,7 @@ final class ArraySteps {
     if (array.example() != null) {
       Kind example = arrayIn(in.operands.link(array.example())).shape().only();
       if (example instanceof Kind.Array like && like.rows().isEmpty()) {
+        in.argumentObjects.refuseIfIn(like, "makes another array like it");
         return like;
       }
       throw example == null
@@ -145,6 +146,9 @@ final class ArraySteps {
   Shaped inMemory(Shaped value) {
     Shaped array = arrayIn(value);
     Kind kind = array.shape().only();
+    if (kind != null) {
+      in.argumentObjects.refuseIfIn(kind, "passes it to an intrinsic");
+    }
     if (kind instanceof Kind.Listed || (kind instanceof Kind.Array plain && plain.leaf().isLocal)) {
       throw refuseElements(kind.className().replace("[]", ""));
     }
@@ -169,6 +173,9 @@ final class ArraySteps {
     }
     if (!(array.shape().only() instanceof Kind.Array plain)) {
       return Shaped.NOTHING;
+    }
+    if (ArgumentObjects.areIn(plain)) {
+      return in.argumentObjects.at(array, plain, index);
     }
     Shape shape = plain.rows().isEmpty() ? plain.leaf() : Shape.of(plain.row());
     return shape.isKnown()
@@ -215,15 +222,22 @@ final class ArraySteps {
     if (!(array.shape().only() instanceof Kind.Array plain) || !plain.rows().isEmpty()) {
       throw Unlinkable.of(Problem.JAGGED_ARRAY, in.at, "this replaces a row");
     }
+    in.argumentObjects.refuseIfIn(plain, "stores an object into it");
     Shaped value = in.operands.link(store.value());
-    Shape leaf = plain.leaf();
-    if (plain.cell() != null) {
-      value = admit(plain.cell(), value);
-      leaf = plain.cell().shape;
-    } else if (leaf.scalar == null) {
+    Cell cell = plain.cell();
+    Expr stored =
+        cell == null
+            ? asPlain(value, plain.leaf())
+            : in.unions.convert(admit(cell, value), cell.shape);
+    in.emit(new Stmt.Store(in.here(), array.expr(), index, stored));
+  }
+
+  /** A value as an argument or a shared array holds it. */
+  Expr asPlain(Shaped value, Shape leaf) {
+    if (leaf.scalar == null) {
       requirePlain(value, leaf);
     }
-    in.emit(new Stmt.Store(in.here(), array.expr(), index, in.unions.convert(value, leaf)));
+    return in.unions.convert(value, leaf);
   }
 
   private Shaped admit(Cell cell, Shaped given) {

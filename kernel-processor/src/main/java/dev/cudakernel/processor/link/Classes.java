@@ -73,6 +73,7 @@ final class Classes {
     boolean isExact =
         kind instanceof Site
             || (kind instanceof Kind.Value value && value.form().body() == null)
+            || kind instanceof Kind.Element
             || kind instanceof Kind.Text
             || (kind instanceof Kind.Array array && array.cell() != null);
     return isExact && !mayBe(kind, type);

@@ -67,6 +67,14 @@ final class Comparisons {
     if (!one.className().equals(other.className())) {
       return Constant.FALSE;
     }
+    if (one instanceof Kind.Element a && other instanceof Kind.Element b) {
+      return in.argumentObjects.same(left, a, right, b);
+    }
+    // An object that the thread has made is none of the caller's, but a constant one may be.
+    if ((one instanceof Kind.Element && other instanceof Site)
+        || (one instanceof Site && other instanceof Kind.Element)) {
+      return Constant.FALSE;
+    }
     if (one instanceof Kind.Value a && other instanceof Kind.Value b) {
       int field = a.isEnum() ? 0 : a.indexOf(Kind.Value.IDENTITY);
       if (field >= 0) {

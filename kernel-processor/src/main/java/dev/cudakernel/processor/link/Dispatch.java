@@ -67,7 +67,7 @@ final class Dispatch {
   void callToString(Stmt step, int position, Shaped value) {
     Predicate<Kind> hasOwn =
         kind ->
-            (kind instanceof Site || kind instanceof Kind.Value)
+            (kind instanceof Site || kind instanceof Kind.Value || kind instanceof Kind.Element)
                 && in.classes
                     .bodies
                     .implementation(kind.className(), TO_STRING)

@@ -36,6 +36,7 @@ final class Frame {
   final Classes classes;
   final Specializer statements = new Specializer(this);
   final Operands operands = new Operands(this);
+  final ArgumentObjects argumentObjects = new ArgumentObjects(this);
   final ArraySteps arrays = new ArraySteps(this);
   final ObjectSteps objects = new ObjectSteps(this);
   final Snapshots snapshots = new Snapshots(this);

@@ -109,8 +109,37 @@ sealed interface Kind
     }
   }
 
+  /** An object that lies in an argument's array. It is held as that array and its index. */
+  record Element(String className, Shape array) implements Composite {
+    @Override
+    public Object key() {
+      return List.of(className, array.general());
+    }
+
+    @Override
+    public List<Shape> parts() {
+      return List.of(array, Shape.of(Scalar.INT));
+    }
+
+    @Override
+    public Element withParts(List<Shape> parts) {
+      return new Element(className, parts.get(0));
+    }
+
+    @Override
+    public StructType struct() {
+      return new StructType(
+          className + "#reference",
+          List.of(
+              new StructType.Field("array", array.type()),
+              new StructType.Field("index", Scalar.INT)),
+          null,
+          null);
+    }
+  }
+
   /**
-   * A string, with a long between each two pieces.
+   * * A string, with a long between each two pieces.
    *
    * @param exact whether it is one piece that is the whole string. Any other serves only as a
    *     message
@@ -215,7 +244,8 @@ sealed interface Kind
     }
 
     Array row() {
-      return new Array(leaf, rows.subList(1, rows.size()), rows.get(0), cell, element);
+      Integer known = rows.get(0) == RowType.OPEN ? null : rows.get(0);
+      return new Array(leaf, rows.subList(1, rows.size()), known, cell, element);
     }
   }
 

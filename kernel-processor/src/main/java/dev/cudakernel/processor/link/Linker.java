@@ -249,7 +249,10 @@ public final class Linker {
   }
 
   void dependOn(Type type) {
-    if ((type instanceof ArrayType array ? array.leaf() : type) instanceof StructType struct
+    String objects = type instanceof ArrayType array ? array.objectClass() : null;
+    if (objects != null) {
+      dependOnSupertypes(objects);
+    } else if ((type instanceof ArrayType array ? array.leaf() : type) instanceof StructType struct
         && struct.body() == null
         && structs.add(struct.name())) {
       inputs.addAll(struct.implicitMembers());

@@ -125,6 +125,10 @@ final class ObjectSteps {
             in.linker.dependOn(own.form());
             return in.unions.partOf(value, own, field.index());
           }
+          if (kind instanceof Kind.Element element) {
+            return in.argumentObjects.get(
+                value, element, in.classes.membersOf(kind.className()).get(field.index()).name());
+          }
           return kind instanceof Site site ? read(site, field.index()) : null;
         });
   }
@@ -142,6 +146,9 @@ final class ObjectSteps {
           int index = in.classes.indexOf(kind.className(), field);
           if (index >= 0 && kind instanceof Site site) {
             return read(site, index);
+          }
+          if (index >= 0 && kind instanceof Kind.Element element) {
+            return in.argumentObjects.get(object, element, field.get(1));
           }
           if (index >= 0 && kind instanceof Kind.Value value) {
             in.linker.dependOn(value.form());
@@ -194,6 +201,11 @@ final class ObjectSteps {
       // From JDK 18, javac drops the field for an outer instance that is never used.
       if (index >= 0 && in.classes.isSubtype(kind.className(), field.get(0))) {
         in.snapshots.noteChange(kind);
+        if (kind instanceof Kind.Element element) {
+          conditions.add(in.unions.is(object, kind));
+          stores.add(() -> in.argumentObjects.put(object, element, field.get(1), value));
+          continue;
+        }
         if (!(kind instanceof Site site)) {
           throw Unlinkable.of(Problem.MUTABLE_STATIC, in.at, field.get(1));
         }

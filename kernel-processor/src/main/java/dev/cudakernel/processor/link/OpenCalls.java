@@ -62,11 +62,11 @@ final class OpenCalls {
   /** Whether one more call of a method would pass the kernel's depth of recursion. */
   boolean overflowsWith(MethodId id) {
     Level level = levelOf(id);
-    boolean passes = level != null && level.depth + 1 >= maxDepth;
-    if (passes) {
-      dependOn(level);
+    if (level == null || level.depth + 1 < maxDepth) {
+      return false;
     }
-    return passes;
+    dependOn(level);
+    return true;
   }
 
   /** Null if the method is not open. */

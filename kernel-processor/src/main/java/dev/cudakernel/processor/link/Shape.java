@@ -125,7 +125,7 @@ final class Shape {
     for (Type inner = array.element(); inner instanceof RowType row; inner = row.element()) {
       rows.add(row.length());
     }
-    return of(new Kind.Array(of(array.leaf()), List.copyOf(rows), null, null, null));
+    return of(new Kind.Array(of(array.leaf()), List.copyOf(rows), null, null, array.objectClass()));
   }
 
   Type type() {

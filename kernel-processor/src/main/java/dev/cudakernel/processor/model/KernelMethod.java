@@ -2,11 +2,14 @@ package dev.cudakernel.processor.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.Constant;
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.internal.Variants;
 import dev.cudakernel.processor.ir.KernelOptions;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -21,8 +24,10 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +157,28 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
         : classes("specialize")
             .map(type -> new Specialization(method.getTypeParameters().get(0), type))
             .toList();
+  }
+
+  /** Its parameters that are marked as {@link Constant}. */
+  public List<? extends VariableElement> constants() {
+    return parameters().arguments().stream()
+        .filter(p -> p.getAnnotation(Constant.class) != null)
+        .toList();
+  }
+
+  /** There is one, with no values, if no parameter is constant. */
+  public Variants variants(@Nullable Specialization record, Types types) {
+    List<Variants.Choice> choices = new ArrayList<>();
+    int position = 0;
+    for (VariableElement parameter : parameters().arguments()) {
+      Constant constant = parameter.getAnnotation(Constant.class);
+      if (constant != null) {
+        choices.add(new Variants.Choice(position, IntStream.of(constant.value()).boxed().toList()));
+      }
+      TypeMirror type = parameter.asType();
+      position += ArrayRecord.argumentsFor(record == null ? type : record.apply(type, types));
+    }
+    return new Variants(List.copyOf(choices));
   }
 
   /** A class in an annotation can be read only as a mirror. */

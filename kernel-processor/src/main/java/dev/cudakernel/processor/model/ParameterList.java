@@ -18,7 +18,16 @@ public record ParameterList(List<? extends VariableElement> all) {
 
   /** An array's element type, and any other type itself. */
   public static TypeMirror elementOf(TypeMirror type) {
-    return type instanceof javax.lang.model.type.ArrayType array ? array.getComponentType() : type;
+    return type instanceof javax.lang.model.type.ArrayType array
+        ? elementOf(array.getComponentType())
+        : type;
+  }
+
+  /** How many indices lead from a type to its {@linkplain #elementOf element}. */
+  public static int dimensionsOf(TypeMirror type) {
+    return type instanceof javax.lang.model.type.ArrayType array
+        ? 1 + dimensionsOf(array.getComponentType())
+        : 0;
   }
 
   /** Whether code elsewhere in its package can name a type. */
@@ -62,7 +71,11 @@ public record ParameterList(List<? extends VariableElement> all) {
       VariableElement own = all.get(i);
       TypeMirror wanted = signature.all.get(i).asType();
       if (argument != null && elementOf(wanted).getKind() == TypeKind.TYPEVAR) {
-        wanted = wanted.getKind() == TypeKind.ARRAY ? types.getArrayType(argument) : argument;
+        int dimensions = dimensionsOf(wanted);
+        wanted = argument;
+        while (dimensions-- > 0) {
+          wanted = types.getArrayType(wanted);
+        }
       }
       if (!types.isSameType(own.asType(), wanted)) {
         return Optional.of(

@@ -5,6 +5,7 @@ import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.analysis.FaultingFunctions;
 import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.KernelOptions;
 import dev.cudakernel.processor.ir.Layout;
@@ -159,8 +160,8 @@ final class CoarseningLimits {
             .forEach(use -> arrays.add(invoke.arguments().get(use.position())));
       }
       statement.expressions().stream()
-          .filter(Expr.Load.class::isInstance)
-          .forEach(load -> arrays.add(((Expr.Load) load).array()));
+          .filter(expr -> expr instanceof Expr.Load load && !load.isRow())
+          .forEach(load -> arrays.add(Exprs.wholeOf(((Expr.Load) load).array())));
     }
     arrays.removeIf(
         array ->

@@ -94,8 +94,9 @@ final class ConditionHoisting {
               .allMatch(
                   part ->
                       !(part instanceof Expr.Load load)
+                          || load.isRow()
                           || !touchesMemory
-                          || (load.array() instanceof Expr.Read array
+                          || (Exprs.wholeOf(load.array()) instanceof Expr.Read array
                               && constantArrays.contains(array.variable())));
     }
 

@@ -7,6 +7,8 @@ import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,11 +49,36 @@ record CountedLoop(Stmt.Loop loop, Variable counter, Expr step, Expr limit, bool
     }
     CountedLoop counted =
         new CountedLoop(
-            loop, update.target(), move.right(), test.right(), test.op() != BinaryOp.LESS);
+            withRowsInPlace(loop),
+            update.target(),
+            move.right(),
+            test.right(),
+            test.op() != BinaryOp.LESS);
     boolean rises = !(move.right() instanceof Expr.Constant step) || step.asLong() > 0;
     return rises && counted.isFixed(counted.step) && counted.isFixed(counted.limit)
         ? counted
         : null;
+  }
+
+  /** A row that each pass names anew is written out, so that it can be used before the loop. */
+  private static Stmt.Loop withRowsInPlace(Stmt.Loop loop) {
+    Set<Variable> assigned = Stmt.assignedIn(loop.body());
+    Map<Variable, Expr> rows = new HashMap<>();
+    List<Stmt> body = new ArrayList<>();
+    for (Stmt original : loop.body()) {
+      Stmt statement = original.map(expr -> Exprs.substitute(expr, rows), nested -> nested);
+      body.add(statement);
+      if (statement instanceof Stmt.Declare declare
+          && declare.value() instanceof Expr.Load row
+          && row.isRow()
+          && !row.readsMemory()
+          && !assigned.contains(declare.target())
+          && Collections.disjoint(row.variables(), assigned)) {
+        rows.put(declare.target(), row);
+      }
+    }
+    return new Stmt.Loop(
+        loop.at(), loop.label(), loop.condition(), List.copyOf(body), loop.update());
   }
 
   private static boolean runsThrough(Stmt statement) {
@@ -81,8 +108,10 @@ record CountedLoop(Stmt.Loop loop, Variable counter, Expr step, Expr limit, bool
       for (Expr part :
           statement.operands().stream().flatMap(CountedLoop::alwaysComputed).toList()) {
         if (part instanceof Expr.Load load
-            && load.array() instanceof Expr.Read array
-            && arrays.contains(array.variable())) {
+            && !load.isRow()
+            && Exprs.wholeOf(load.array()) instanceof Expr.Read array
+            && arrays.contains(array.variable())
+            && isFixed(load.array())) {
           Expr index = Exprs.substitute(load.index(), formulas);
           if (index.variables().contains(counter) && isFixed(at(index, Expr.Constant.of(0)))) {
             loads.put(load, index);

@@ -8,6 +8,7 @@ import dev.cudakernel.processor.analysis.Cooperation;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Layout;
@@ -224,7 +225,18 @@ final class FastPaths {
     Set<Variable> constant =
         new HashSet<>(cooperation.startsEarly() ? List.of() : program.arguments());
     constant.removeIf(array -> flow.writes(array) || flow.usesAtomically(array));
-    constant.removeAll(Stmt.assignedIn(program.kernel().body()));
+    Set<Variable> assigned = Stmt.assignedIn(program.kernel().body());
+    constant.removeAll(assigned);
+    for (Stmt statement : program.kernel().statements()) {
+      if (statement instanceof Stmt.Declare declare
+          && declare.value() instanceof Expr.Load row
+          && row.isRow()
+          && Exprs.wholeOf(row) instanceof Expr.Read whole
+          && constant.contains(whole.variable())
+          && !assigned.contains(declare.target())) {
+        constant.add(declare.target());
+      }
+    }
     return constant;
   }
 
@@ -233,7 +245,9 @@ final class FastPaths {
     Map<Variable, Integer> aligned = new LinkedHashMap<>();
     Set<Variable> assigned = Stmt.assignedIn(program.kernel().body());
     for (Variable parameter : program.arguments()) {
-      if (parameter.type() instanceof ArrayType array && !assigned.contains(parameter)) {
+      if (parameter.type() instanceof ArrayType array
+          && !array.hasOpenRows()
+          && !assigned.contains(parameter)) {
         int bytes =
             (int) Math.min(VectorAccess.BYTES, Long.lowestOneBit(Layout.size(array.element())));
         if (bytes > Layout.alignment(array.element())) {

@@ -46,7 +46,10 @@ final class IndexFormulas {
     return kernel.parameters().contains(variable) && !assigned.contains(variable);
   }
 
-  /** An int as wrapping arithmetic on parameters, which is safe to compute anywhere, or null. */
+  /**
+   * An int or a row as wrapping arithmetic on parameters, which is safe to compute anywhere, or
+   * null.
+   */
   @Nullable Expr inParameters(Expr expr) {
     if (expr instanceof Expr.Read read) {
       return isFixedParameter(read.variable()) ? expr : definitions.get(read.variable());
@@ -57,6 +60,7 @@ final class IndexFormulas {
             ? binary.type() == Scalar.INT && !binary.op().isDivision()
             : expr instanceof Expr.Constant
                 || expr instanceof Expr.Length
+                || (expr instanceof Expr.Load load && load.isRow())
                 || expr instanceof Expr.Field;
     if (!safe) {
       return null;

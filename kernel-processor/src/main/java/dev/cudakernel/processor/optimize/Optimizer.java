@@ -46,6 +46,7 @@ public final class Optimizer {
     if (thorough) {
       onBodies("IntrinsicChecks", IntrinsicChecks::split);
       onProgram("Inliner", given -> Inliner.run(given, fresh));
+      onBodies("RowLengths", RowLengths::unify);
     }
     Program asWritten = program;
     Map<MethodId, CheckReasons> checkReasons = thorough ? optimize() : Map.of();

@@ -60,8 +60,12 @@ final class Vectorizer {
    */
   record Result(Function function, FastPath.Vectorized vectorized, boolean toleratesAliasing) {}
 
-  /** An array, and an index in terms of the kernel's parameters. */
-  private record Access(Variable array, Expr index) {}
+  /** An array parameter or one of its rows, and an index, in terms of the kernel's parameters. */
+  private record Access(Expr row, Expr index) {
+    Variable array() {
+      return parameterOf(row);
+    }
+  }
 
   private final Function kernel;
   private final IndexFormulas formulas;
@@ -101,14 +105,14 @@ final class Vectorizer {
     // A write could reach an element that another run has already loaded.
     List<Access> safe =
         accesses.stream()
-            .filter(access -> !flow.usesAtomically(access.array))
+            .filter(access -> !flow.usesAtomically(access.array()))
             .filter(
                 access ->
-                    !flow.writes(access.array)
+                    !flow.writes(access.array())
                         || (mayWrite
-                            && !pass.scattered.contains(access.array)
+                            && !pass.scattered.contains(access.array())
                             && accesses.stream()
-                                    .filter(other -> other.array.equals(access.array))
+                                    .filter(other -> other.array().equals(access.array()))
                                     .count()
                                 == 1))
             .toList();
@@ -145,7 +149,7 @@ final class Vectorizer {
       ToLongFunction<Window> distance =
           window -> constantPart(access.index) - constantPart(window.middle.index);
       windows.stream()
-          .filter(window -> window.middle.array.equals(access.array) && !flow.writes(access.array))
+          .filter(window -> window.middle.row.equals(access.row) && !flow.writes(access.array()))
           .filter(window -> variablePart(window.middle.index).equals(variablePart(access.index)))
           .min(Comparator.comparingLong(window -> Math.abs(distance.applyAsLong(window))))
           .filter(window -> Math.abs(distance.applyAsLong(window)) <= MAX_NEIGHBOURS)
@@ -160,7 +164,11 @@ final class Vectorizer {
         .filter(each -> !flow.writes(each.getKey()) && !flow.usesAtomically(each.getKey()))
         .filter(each -> 2 * each.getValue().size() > Collections.max(each.getValue().values()))
         .limit(MAX_HEADS)
-        .map(each -> new Window(new Access(each.getKey(), Expr.Constant.of(0)), each.getValue()));
+        .map(
+            each ->
+                new Window(
+                    new Access(new Expr.Read(each.getKey()), Expr.Constant.of(0)),
+                    each.getValue()));
   }
 
   private static boolean hasLongLoop(List<Stmt> statements) {
@@ -184,30 +192,45 @@ final class Vectorizer {
   }
 
   private static int elementBytes(Access access) {
-    return (int) Layout.size(((ArrayType) access.array.type()).element());
+    return (int) Layout.size(((ArrayType) access.row.type()).element());
   }
 
   private void survey(Stmt statement) {
+    formulas.define(statement);
     if (statement instanceof Stmt.Store store) {
       note(store.array(), store.index(), writes);
       Stream.of(store.index(), store.value()).forEach(this::survey);
-    } else if (statement instanceof Stmt.CheckIndex check && check.array() instanceof Expr.Read) {
+    } else if (statement instanceof Stmt.CheckIndex check && isKnownArray(check.array())) {
       survey(check.index());
-    } else {
+    } else if (!(statement instanceof Stmt.Declare name
+        && isKnownArray(new Expr.Read(name.target())))) {
       statement.operands().forEach(this::survey);
     }
-    formulas.define(statement);
   }
 
   private void survey(Expr expr) {
-    if (expr instanceof Expr.Load load) {
+    if (isKnownArray(expr)) {
+      scattered.add(parameterOf(requireNonNull(formulas.inParameters(expr))));
+    } else if (expr instanceof Expr.Load load && !load.isRow()) {
       note(load.array(), load.index(), reads);
       survey(load.index());
     } else if (expr instanceof Expr.Read read) {
       scattered.add(read.variable());
-    } else if (!(expr instanceof Expr.Length length && length.array() instanceof Expr.Read)) {
+    } else if (!(expr instanceof Expr.Length length && isKnownArray(length.array()))) {
       expr.operands().forEach(this::survey);
     }
+  }
+
+  /**
+   * Whether it is a parameter that is an array, or a row of one that follows from the parameters.
+   */
+  private boolean isKnownArray(Expr expr) {
+    Expr formula = expr.type() instanceof ArrayType ? formulas.inParameters(expr) : null;
+    return formula != null && Exprs.wholeOf(formula) instanceof Expr.Read;
+  }
+
+  private static Variable parameterOf(Expr row) {
+    return ((Expr.Read) Exprs.wholeOf(row)).variable();
   }
 
   private void note(Expr array, Expr index, Set<Access> accesses) {
@@ -217,7 +240,7 @@ final class Vectorizer {
     } else if (access.index instanceof Expr.Constant place) {
       survey(array);
       constantReads
-          .computeIfAbsent(access.array, unused -> new HashMap<>())
+          .computeIfAbsent(access.array(), unused -> new HashMap<>())
           .put(access, (int) place.asLong());
     } else {
       accesses.add(access);
@@ -225,20 +248,23 @@ final class Vectorizer {
   }
 
   private @Nullable Access access(Expr array, Expr index) {
-    if (!(array instanceof Expr.Read read) || !formulas.isFixedParameter(read.variable())) {
+    Expr row = isKnownArray(array) ? formulas.inParameters(array) : null;
+    if (row == null || row.variables().contains(kernel.parameters().get(0))) {
       return null;
     }
     long bytes = Layout.size(((ArrayType) array.type()).element());
     Expr formula = formulas.inParameters(index);
     if (formula instanceof Expr.Constant place) {
-      return place.asLong() >= 0 && place.asLong() * bytes < MAX_HEAD_BYTES
-          ? new Access(read.variable(), place)
+      return row instanceof Expr.Read
+              && place.asLong() >= 0
+              && place.asLong() * bytes < MAX_HEAD_BYTES
+          ? new Access(row, place)
           : null;
     }
     return formula != null
             && ACCESS_BYTES % bytes == 0
             && Exprs.isOffsetFrom(kernel.parameters().get(0), formula)
-        ? new Access(read.variable(), formula)
+        ? new Access(row, formula)
         : null;
   }
 
@@ -251,10 +277,10 @@ final class Vectorizer {
     List<FastPath.Run> runs = new ArrayList<>();
     for (Window window : windows) {
       Access access = window.middle;
-      Variable element = fresh.variable(access.array.name() + "_element", access.array.type());
+      Variable element = fresh.variable(access.array().name() + "_element", access.row.type());
       Variable flag =
           writes.contains(access)
-              ? fresh.variable(access.array.name() + "_written", new ArrayType(Scalar.BOOLEAN))
+              ? fresh.variable(access.array().name() + "_written", new ArrayType(Scalar.BOOLEAN))
               : null;
       Stream.of(element, flag).filter(Objects::nonNull).forEach(parameters::add);
       window.distances.forEach(
@@ -267,7 +293,7 @@ final class Vectorizer {
                       flag == null ? null : new Expr.Read(flag))));
       runs.add(
           new FastPath.Run(
-              access.array,
+              access.row,
               access.index,
               reads.contains(access) || access.index instanceof Expr.Constant,
               flag != null,
@@ -332,7 +358,9 @@ final class Vectorizer {
 
   private Expr redirect(Expr expr, Map<Access, Slot> slots) {
     Slot slot =
-        expr instanceof Expr.Load load ? slots.get(access(load.array(), load.index())) : null;
+        expr instanceof Expr.Load load && !load.isRow()
+            ? slots.get(access(load.array(), load.index()))
+            : null;
     return slot == null
         ? expr.map(operand -> redirect(operand, slots))
         : new Expr.Load(slot.elements, slot.place);

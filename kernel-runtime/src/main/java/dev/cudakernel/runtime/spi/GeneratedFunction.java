@@ -6,6 +6,7 @@ import dev.cudakernel.runtime.internal.api.Bridge;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.launch.GridLimits;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ public abstract sealed class GeneratedFunction implements Kernel
 
   @Override
   public final String name() {
-    return generated.kernel.code().descriptor().name();
+    return generated.kernel.name();
   }
 
   @Override
@@ -40,30 +41,37 @@ public abstract sealed class GeneratedFunction implements Kernel
 
   @Override
   public final long handle(Device device) {
-    return on(device).handle();
+    return on(device).get(0).handle();
   }
 
   @Override
   public final int registers(Device device) {
-    return on(device).registers();
+    return on(device).stream().mapToInt(LoadedKernel::registers).max().orElseThrow();
   }
 
   @Override
   public final int occupancy(Device device, int blockThreads, int dynamicSharedBytes) {
     GridLimits.requireBlock(blockThreads, dynamicSharedBytes);
-    return on(device).occupancy(blockThreads, dynamicSharedBytes);
+    return on(device).stream()
+        .mapToInt(variant -> variant.occupancy(blockThreads, dynamicSharedBytes))
+        .min()
+        .orElseThrow();
   }
 
   @Override
   public final int maxResidentBlocks(Device device, int blockThreads, int dynamicSharedBytes) {
     GridLimits.requireBlock(blockThreads, dynamicSharedBytes);
-    return on(device).maxResidentBlocks(blockThreads, dynamicSharedBytes);
+    return on(device).stream()
+        .mapToInt(variant -> variant.maxResidentBlocks(blockThreads, dynamicSharedBytes))
+        .min()
+        .orElseThrow();
   }
 
-  private LoadedKernel on(Device device) {
+  /** Loads every variant. */
+  private List<LoadedKernel> on(Device device) {
     DeviceContext context = Bridge.get().context(device);
     context.requireUsable();
-    return generated.kernel.on(context);
+    return generated.kernel.variants().stream().map(variant -> variant.on(context)).toList();
   }
 
   @Override

@@ -1,10 +1,15 @@
 package dev.cudakernel.runtime.spi;
 
+import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.internal.Variants;
 import dev.cudakernel.runtime.internal.api.Call;
 import dev.cudakernel.runtime.internal.api.Devices;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.launch.LaunchableKernel;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,29 @@ public abstract class GeneratedKernel {
   @SuppressWarnings("this-escape") // The callbacks are not used before the first launch.
   protected GeneratedKernel(int format, String stem) {
     this.kernel = new LaunchableKernel(new Link(format, stem));
+  }
+
+  /**
+   * Describes a kernel that has constant parameters.
+   *
+   * @param constants for each, its position among the arguments and then its values
+   */
+  @SuppressWarnings("this-escape")
+  protected GeneratedKernel(int format, String stem, int[][] constants) {
+    Variants variants =
+        new Variants(
+            Arrays.stream(constants)
+                .map(
+                    each ->
+                        new Variants.Choice(each[0], Arrays.stream(each).skip(1).boxed().toList()))
+                .toList());
+    List<LaunchableKernel> all = new ArrayList<>();
+    for (int i = 0; i < variants.count(); i++) {
+      all.add(
+          new LaunchableKernel(
+              new Link(format, variants.filesOf(i, new KernelFiles(stem)).stem())));
+    }
+    this.kernel = new LaunchableKernel(variants, List.copyOf(all));
   }
 
   /** No lambda, because a JVM's first one is slow, and the GPU is not starting yet. */

@@ -37,6 +37,8 @@ final class CheckedLaunch implements Inspector.Inspection {
   /** The first barrier round of each cluster, by the index of the cluster's first block. */
   final Map<List<Integer>, BarrierRound> clusters = new HashMap<>();
 
+  final ArgumentObjects objects = new ArgumentObjects();
+
   final BarrierRound grid = new BarrierRound();
 
   final UnwrittenRead unwritten = new UnwrittenRead();
@@ -56,9 +58,14 @@ final class CheckedLaunch implements Inspector.Inspection {
     IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     for (int i = 0; i < given.size(); i++) {
-      arguments.add(
-          copies.computeIfAbsent(given.get(i), value -> CrossLoaderCopy.to(loader, value)));
       KernelDescriptor.Parameter parameter = descriptor.parameters().get(i);
+      arguments.add(
+          copies.computeIfAbsent(
+              given.get(i),
+              value ->
+                  ArgumentObjects.areIn(value)
+                      ? objects.copy((Object[]) value, parameter.name(), loader)
+                      : CrossLoaderCopy.to(loader, value)));
       if (parameter.isArray()) {
         names.merge(
             arrayAt(i),
@@ -69,11 +76,25 @@ final class CheckedLaunch implements Inspector.Inspection {
     // Nothing can race on an array that is only read.
     for (int i = 0; i < given.size(); i++) {
       if (descriptor.parameters().get(i).written()) {
-        shadows.computeIfAbsent(
-            arrayAt(i), array -> new ShadowArray(requireNonNull(names.get(array)), array, false));
+        watch(arrayAt(i), requireNonNull(names.get(arrayAt(i))));
       }
     }
     this.kernel = instrumentedKernel(code, loader);
+  }
+
+  private void watch(Object array, String name) {
+    if (hasRows(array)) {
+      Object[] rows = (Object[]) array;
+      for (int i = 0; i < rows.length; i++) {
+        watch(rows[i], name + "[" + i + "]");
+      }
+    } else {
+      shadows.computeIfAbsent(array, unused -> new ShadowArray(name, array, false));
+    }
+  }
+
+  private static boolean hasRows(Object array) {
+    return array.getClass().getComponentType().isArray();
   }
 
   private Object arrayAt(int position) {
@@ -83,12 +104,15 @@ final class CheckedLaunch implements Inspector.Inspection {
   private static MethodHandle instrumentedKernel(KernelCode code, InstrumentingLoader loader) {
     try {
       Class<?> link = Class.forName(code.launcher().type().getName(), true, loader);
-      Constructor<?> constructor = link.getDeclaredConstructor(int.class, String.class);
+      Constructor<?> constructor = link.getDeclaredConstructors()[0];
       Method run = link.getDeclaredMethod("run", CpuCall.class);
       AccessibleObject.setAccessible(new AccessibleObject[] {constructor, run}, true);
+      // The link of a kernel with constant parameters also takes those, which its run does not use.
+      Object[] arguments = {KernelDescriptor.FORMAT, code.files().stem(), new int[0][]};
       return MethodHandles.lookup()
           .unreflect(run)
-          .bindTo(constructor.newInstance(KernelDescriptor.FORMAT, code.files().stem()));
+          .bindTo(
+              constructor.newInstance(Arrays.copyOf(arguments, constructor.getParameterCount())));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(
           "The launcher of "
@@ -127,13 +151,25 @@ final class CheckedLaunch implements Inspector.Inspection {
       throw (Inspector.Finding) CrossLoaderCopy.thrown(originals, e);
     }
 
+    objects.copyBack(originals);
     for (int i = 0; i < given.size(); i++) {
       if (descriptor.parameters().get(i).written() && given.get(i) instanceof Object[] original) {
-        Object[] instrumented = (Object[]) arguments.get(i);
-        // Another launch may be writing the elements that this one did not.
-        requireNonNull(shadows.get(instrumented))
-            .written()
-            .forEach(at -> original[at] = CrossLoaderCopy.to(originals, instrumented[at]));
+        copyBack((Object[]) arguments.get(i), original);
+      }
+    }
+  }
+
+  private void copyBack(Object[] instrumented, Object[] original) {
+    if (!hasRows(original)) {
+      // Another launch may be writing the elements that this one did not.
+      requireNonNull(shadows.get(instrumented))
+          .written()
+          .forEach(at -> original[at] = CrossLoaderCopy.to(originals, instrumented[at]));
+      return;
+    }
+    for (int i = 0; i < original.length; i++) {
+      if (original[i] instanceof Object[] row) {
+        copyBack((Object[]) instrumented[i], row);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.cudakernel.testing.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.cudakernel.internal.GridPlace;
@@ -135,6 +136,17 @@ final class CheckedThread extends KernelThread {
   VectorClock snapshot() {
     VectorClock all = clock.with(key, time++);
     return block == null || phase == 0 ? all : all.with(block.key, phase);
+  }
+
+  void accessField(Object object, String field, Access.Kind kind, Site site) {
+    ArgumentObjects.Place place = launch.objects.placeOf(object);
+    if (place != null) {
+      requireNonNull(place.shadows().get(field))
+          .add(
+              place.index(),
+              new Access(this, time, phase, kind, site, frame),
+              kind == Access.Kind.READ);
+    }
   }
 
   void access(Object array, int at, Access.Kind kind, boolean reads, Site site) {

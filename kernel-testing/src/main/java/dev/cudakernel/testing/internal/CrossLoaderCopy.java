@@ -18,10 +18,7 @@ final class CrossLoaderCopy {
    * sides.
    */
   static @Nullable Object to(ClassLoader loader, @Nullable Object value) {
-    if (value == null
-        || !InstrumentingLoader.isInstrumented(
-            (value instanceof Object[] ? value.getClass().getComponentType() : value.getClass())
-                .getName())) {
+    if (value == null || !isInstrumented(value.getClass())) {
       return value;
     }
     try {
@@ -47,6 +44,12 @@ final class CrossLoaderCopy {
               + ". Its canonical constructor must accept its own components.",
           e);
     }
+  }
+
+  private static boolean isInstrumented(Class<?> type) {
+    return type.isArray()
+        ? isInstrumented(type.getComponentType())
+        : !type.isPrimitive() && InstrumentingLoader.isInstrumented(type.getName());
   }
 
   private static Object constantOf(Class<?> type, String name) {

@@ -11,6 +11,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -74,6 +75,8 @@ final class Instrumenter {
         code.insertBefore(
             instruction,
             probe("write", ELEMENT, site("", ""), Opcodes.DUP_X2, Opcodes.POP, Opcodes.DUP2_X1));
+      } else if (opcode == Opcodes.GETFIELD || opcode == Opcodes.PUTFIELD) {
+        rewrite((FieldInsnNode) instruction, method);
       } else if (instruction instanceof MethodInsnNode call) {
         rewrite(call, method);
       } else if (atomicity != null && opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
@@ -85,6 +88,30 @@ final class Instrumenter {
     if (atomicity != null) {
       code.insert(atomic("beforeAtomic", atomicity));
     }
+  }
+
+  private void rewrite(FieldInsnNode access, MethodNode method) {
+    boolean writes = access.getOpcode() == Opcodes.PUTFIELD;
+    // A constructor may set a field of an object that cannot be passed to a method yet.
+    if (isIntrinsic(type.name)
+        || (writes && method.name.equals("<init>") && access.owner.equals(type.name))) {
+      return;
+    }
+    InsnList code = new InsnList();
+    int[] copyOfObject =
+        !writes
+            ? new int[] {Opcodes.DUP}
+            : Type.getType(access.desc).getSize() == 2
+                ? new int[] {Opcodes.DUP2_X1, Opcodes.POP2, Opcodes.DUP_X2}
+                : new int[] {Opcodes.SWAP, Opcodes.DUP_X1};
+    IntStream.of(copyOfObject).forEach(opcode -> code.add(new InsnNode(opcode)));
+    code.add(new LdcInsnNode(access.name));
+    code.add(
+        probe(
+            writes ? "writeField" : "readField",
+            "(Ljava/lang/Object;Ljava/lang/String;I)V",
+            site("", "")));
+    method.instructions.insertBefore(access, code);
   }
 
   private void rewrite(MethodInsnNode call, MethodNode method) {

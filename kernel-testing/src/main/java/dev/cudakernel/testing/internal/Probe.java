@@ -44,6 +44,21 @@ public final class Probe {
     touch(array, index, 1, Access.Kind.WRITE, site);
   }
 
+  public static void readField(Object object, String field, int site) {
+    touchField(object, field, Access.Kind.READ, site);
+  }
+
+  public static void writeField(Object object, String field, int site) {
+    touchField(object, field, Access.Kind.WRITE, site);
+  }
+
+  private static void touchField(Object object, String field, Access.Kind kind, int site) {
+    CheckedThread thread = thread();
+    if (thread != null) {
+      thread.accessField(object, field, kind, Site.numbered(site));
+    }
+  }
+
   public static void fill(Object array, int site) {
     touch(array, 0, java.lang.reflect.Array.getLength(array), Access.Kind.WRITE, site);
   }

@@ -39,17 +39,32 @@ sealed interface AbstractValue {
    *
    * @param address congruent to that of its first element, modulo {@code modulus} bytes
    * @param table the constants that it holds, if it is a table of integers or a row of one
+   * @param rows what is known of its rows, if a launch supplies their length
    */
-  record Array(Term length, Memory memory, Term address, int modulus, @Nullable IntegerTable table)
+  record Array(
+      Term length,
+      Memory memory,
+      Term address,
+      int modulus,
+      @Nullable IntegerTable table,
+      @Nullable OpenRows rows)
       implements AbstractValue {
     Array(Term length, Memory memory, Term address, int modulus) {
-      this(length, memory, address, modulus, null);
+      this(length, memory, address, modulus, null, null);
     }
 
     Array(Term length) {
       this(length, Memory.UNKNOWN, Term.ZERO, 1);
     }
   }
+
+  /**
+   * The rows of an argument, which all have one length.
+   *
+   * @param stride congruent to the bytes from one to the next, modulo the array's modulus
+   * @param rows the same for their own rows, if they have any
+   */
+  record OpenRows(Term length, Term stride, @Nullable OpenRows rows) {}
 
   /** A new value of a type. {@code imprecision} says why no more is known. */
   static AbstractValue unknown(Type type, String imprecision, Symbols symbols) {

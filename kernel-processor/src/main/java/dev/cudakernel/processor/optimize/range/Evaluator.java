@@ -9,6 +9,7 @@ import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.RowType;
 import dev.cudakernel.processor.ir.Scalar;
+import dev.cudakernel.processor.ir.Type;
 import dev.cudakernel.processor.ir.UnaryOp;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -132,7 +133,7 @@ final class Evaluator {
               table.field(),
               field -> IntegerTable.of(requireNonNull(region.program.tables().get(field))));
       return new AbstractValue.Array(
-          Term.of(table.length()), AbstractValue.Memory.UNKNOWN, Term.ZERO, 1, elements);
+          Term.of(table.length()), AbstractValue.Memory.UNKNOWN, Term.ZERO, 1, elements, null);
     } else if (expr instanceof Expr.Load load) {
       AbstractValue.Array whole = operands.get(0).array();
       if (!(((ArrayType) load.array().type()).element() instanceof RowType row)) {
@@ -141,13 +142,17 @@ final class Evaluator {
             : new AbstractValue.IntegerValue(
                 whole.table().element(whole.address(), operands.get(1).term(), symbols));
       }
+      if (row.isOpen()) {
+        return openRow(expr.type(), whole, operands.get(1).term(), symbols);
+      }
       Term offset = operands.get(1).term().times(Layout.size(row));
       return new AbstractValue.Array(
           Term.of(row.length()),
           whole.memory(),
           whole.address().plus(offset),
           whole.modulus(),
-          whole.table());
+          whole.table(),
+          null);
     }
     Term term = Span.isInteger(expr.type()) ? termOf(expr, operands, known, wanted) : null;
     String imprecision =
@@ -157,6 +162,17 @@ final class Evaluator {
     return term == null
         ? AbstractValue.unknown(expr.type(), imprecision, symbols)
         : new AbstractValue.IntegerValue(term);
+  }
+
+  private static AbstractValue openRow(
+      Type type, AbstractValue.Array whole, Term index, Symbols symbols) {
+    AbstractValue.OpenRows rows = whole.rows();
+    if (rows == null) {
+      return AbstractValue.unknown(type, "it is a row of one of several arrays", symbols);
+    }
+    Term address = whole.address().plus(index.times(rows.stride()));
+    return new AbstractValue.Array(
+        rows.length(), whole.memory(), address, whole.modulus(), null, rows.rows());
   }
 
   private @Nullable Term termOf(

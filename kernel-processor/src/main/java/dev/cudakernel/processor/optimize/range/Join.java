@@ -7,6 +7,7 @@ import dev.cudakernel.processor.ir.Type;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,9 @@ final class Join {
           either(type, x.length(), y.length()),
           x.memory() == y.memory() ? x.memory() : AbstractValue.Memory.UNKNOWN,
           x.address(),
-          together ? Math.min(x.modulus(), y.modulus()) : 1);
+          together ? Math.min(x.modulus(), y.modulus()) : 1,
+          null,
+          Objects.equals(x.rows(), y.rows()) ? x.rows() : null);
     } else if (a instanceof AbstractValue.Fields x
         && b instanceof AbstractValue.Fields y
         && !x.fields().isEmpty()

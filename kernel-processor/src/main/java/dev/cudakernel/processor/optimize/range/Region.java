@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The code that one analysis covers, and what stays the same while that code runs. */
 public final class Region {
@@ -164,6 +165,14 @@ public final class Region {
             Type inner = struct.fields().get(i).type();
             return variable(new Expr.Field(place, i, inner), Span.of(inner), symbols);
           });
+    } else if (type instanceof ArrayType array && array.hasOpenRows()) {
+      return new AbstractValue.Array(
+          symbols.input(new Expr.Length(place), span, ORDINARY_NUMBER),
+          AbstractValue.Memory.GLOBAL,
+          Term.ZERO,
+          1,
+          null,
+          rowsOf(place, symbols));
     } else if (type instanceof ArrayType) {
       Expr address = Builtin.MISALIGNMENT.apply(function.at(), place);
       return new AbstractValue.Array(
@@ -175,6 +184,26 @@ public final class Region {
     return Span.isInteger(type)
         ? new AbstractValue.IntegerValue(symbols.input(place, span, ORDINARY_NUMBER))
         : AbstractValue.unknown(type, "", symbols);
+  }
+
+  /** The first row stands for all. Its length can be read even if there is no such row. */
+  private static AbstractValue.@Nullable OpenRows rowsOf(Expr place, Symbols symbols) {
+    if (!((ArrayType) place.type()).hasOpenRows()) {
+      return null;
+    }
+    Expr first = new Expr.Load(place, Expr.Constant.of(0));
+    Term length = symbols.input(new Expr.Length(first), Span.of(first.type()), ORDINARY_NUMBER);
+    return new AbstractValue.OpenRows(length, Term.ZERO, rowsOf(first, symbols));
+  }
+
+  private static AbstractValue.@Nullable OpenRows rowsOf(
+      ArrayType type, int argument, int axis, Symbols symbols) {
+    return type.hasOpenRows()
+        ? new AbstractValue.OpenRows(
+            read(Op.LENGTH, argument, axis + 1, Span.of(type), ORDINARY_NUMBER, symbols),
+            read(Op.STRIDE, argument, axis, new Span(0, ACCESS_BYTES - 1), 0, symbols),
+            rowsOf(type.row(), argument, axis + 1, symbols))
+        : null;
   }
 
   private static AbstractValue fields(StructType struct, IntFunction<AbstractValue> field) {
@@ -191,12 +220,14 @@ public final class Region {
     }
     int argument = position - options.indices();
     Span span = Span.of(variable.type());
-    if (variable.type() instanceof ArrayType) {
+    if (variable.type() instanceof ArrayType array) {
       return new AbstractValue.Array(
           read(Op.LENGTH, argument, 0, span, ORDINARY_NUMBER, symbols),
           AbstractValue.Memory.GLOBAL,
           read(Op.MISALIGNMENT, argument, ACCESS_BYTES, new Span(0, ACCESS_BYTES - 1), 0, symbols),
-          ACCESS_BYTES);
+          ACCESS_BYTES,
+          null,
+          rowsOf(array, argument, 0, symbols));
     }
     if (variable.type() == Scalar.BOOLEAN) {
       return flag(Op.ARGUMENT, argument, 0, symbols);

@@ -14,6 +14,25 @@ template <class T, int N> __device__ Array<T> view(const Row<T, N>& row) { retur
 
 //: view Row
 
+//: Rows Array
+// An argument that is an array of arrays. Each row is the first one, moved on by a multiple of the stride in elements.
+template <class T> __device__ Array<T> moved(Array<T> array, long long elements) { return {array.data + elements, array.length}; }
+template <class R, class S> struct Rows {
+  R first;
+  int length;
+  S stride;
+  __device__ R operator[](int index) const { return moved(first, (long long) index * stride); }
+  // A row that does not exist has no elements.
+  __device__ R orEmpty(int index) const { return (unsigned) index < (unsigned) length ? (*this)[index] : R{}; }
+};
+template <class R, class S> __device__ Rows<R, S> moved(Rows<R, S> rows, long long elements) {
+  return {moved(rows.first, elements), rows.length, rows.stride};
+}
+
+//: set_field
+// It leaves the other fields alone, which other threads may be writing.
+template <int OFFSET, class S, class T> __device__ void set_field(S* object, T value) { *(T*) ((char*) object + OFFSET) = value; }
+
 //: Aligned
 // __builtin_assume_aligned would do, but it makes the compiler forget __restrict__.
 template <int N, class T> struct alignas(N) Aligned { T value; };
@@ -66,6 +85,24 @@ template <class T> __device__ __forceinline__ Vector<T> load_vector(const T* at)
 template <class T> __device__ __forceinline__ void store_vector(T* at, Vector<T> value) {
   if ((unsigned long long) at % 16 == 0) store_wide<16>(at, value);
   else *(Vector<T>*) (at + opaque(0)) = value;
+}
+
+//: load_words Vector load_vector
+// Sixteen bytes of narrow elements, which stay in four registers.
+template <class T> __device__ __forceinline__ Vector<int> load_words(const T* at) {
+  if ((unsigned long long) at % 4 == 0) return load_vector((const int*) at);
+  Vector<T> narrow = *(const Vector<T>*) (at + opaque(0));
+  Vector<int> words;
+  memcpy(&words, &narrow, sizeof words);
+  return words;
+}
+
+//: store_words Vector store_vector
+template <class T> __device__ __forceinline__ void store_words(T* at, Vector<int> words) {
+  if ((unsigned long long) at % 4 == 0) return store_vector((int*) at, words);
+  Vector<T> narrow;
+  memcpy(&narrow, &words, sizeof words);
+  *(Vector<T>*) (at + opaque(0)) = narrow;
 }
 
 //: Run Array

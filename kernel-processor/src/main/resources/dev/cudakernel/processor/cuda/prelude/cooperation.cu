@@ -90,6 +90,42 @@ template <class T> __device__ T shuffle_up(T value, int lane) { return shuffled(
 //: shuffle_down shuffled
 template <class T> __device__ T shuffle_down(T value, int lane) { return shuffled(value, [=](unsigned word) { return __shfl_down_sync(~0u, word, lane); }); }
 
+//: shuffle_xor shuffled
+template <class T> __device__ T shuffle_xor(T value, int flip) { return shuffled(value, [=](unsigned word) { return __shfl_xor_sync(~0u, word, flip); }); }
+
+//: compare_and_exchange
+// Floats are compared by their bits, as by a VarHandle, so a loop that retries also ends on a NaN.
+__device__ inline int raw_bits(float value) { return __float_as_int(value); }
+__device__ inline unsigned long long raw_bits(double value) { return __double_as_longlong(value); }
+__device__ inline float compare_and_exchange(float* at, float expected, float value) {
+  return __int_as_float(atomicCAS((int*) at, raw_bits(expected), raw_bits(value)));
+}
+__device__ inline double compare_and_exchange(double* at, double expected, double value) {
+  return __longlong_as_double(atomicCAS((unsigned long long*) at, raw_bits(expected), raw_bits(value)));
+}
+
+//: compare_and_set compare_and_exchange
+template <class T> __device__ bool compare_and_set(T* at, T expected, T value) {
+  return raw_bits(compare_and_exchange(at, expected, value)) == raw_bits(expected);
+}
+
+//: atomic_update compare_and_exchange
+// The hardware has no minimum or maximum of floats. Most calls change nothing, and then only load.
+template <class T, class F> __device__ __forceinline__ T atomic_update(T* at, F change) {
+  for (T old = *(volatile T*) at;;) {
+    T wanted = change(old);
+    T found = raw_bits(wanted) == raw_bits(old) ? old : compare_and_exchange(at, old, wanted);
+    if (raw_bits(found) == raw_bits(old)) return old;
+    old = found;
+  }
+}
+
+//: atomic_min atomic_update min
+template <class T> __device__ T atomic_min(T* at, T value) { return atomic_update(at, [=](T old) { return java::min(old, value); }); }
+
+//: atomic_max atomic_update max
+template <class T> __device__ T atomic_max(T* at, T value) { return atomic_update(at, [=](T old) { return java::max(old, value); }); }
+
 //: sync_grid raise
 // The grid's barrier packs three counts into 64 bits: the blocks that wait, the blocks that have ended, and the times it has opened.
 constexpr unsigned long long WAITING = 1, LEFT = 1ull << 24, ROUND = 1ull << 48;

@@ -5,8 +5,10 @@ import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
 import dev.cudakernel.runtime.TensorSlice;
+import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.spi.KernelCall;
+import dev.cudakernel.runtime.spi.SliceRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +68,9 @@ public final class BoxedArguments implements KernelCall {
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     Class<?> arrayType =
         type.isArray() ? type : PRIMITIVE_ARRAYS.getOrDefault(type, type.arrayType());
-    return ElementType.of(arrayType);
+    return type.isArray() || PRIMITIVE_ARRAYS.containsKey(type)
+        ? ElementType.of(arrayType)
+        : Value.of(value).type();
   }
 
   public static void put(Object value, KernelCall call) {
@@ -147,7 +151,11 @@ public final class BoxedArguments implements KernelCall {
 
   @Override
   public KernelCall putValue(Object value) {
-    values.add(value);
+    if (value instanceof SliceRecord parts) {
+      parts.writeTo(this);
+    } else {
+      values.add(value);
+    }
     return this;
   }
 

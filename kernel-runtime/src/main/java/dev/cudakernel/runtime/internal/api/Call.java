@@ -13,9 +13,9 @@ import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.launch.LaunchableKernel;
 import dev.cudakernel.runtime.internal.launch.PendingLaunch;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
-import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
 import dev.cudakernel.runtime.spi.KernelCall;
+import dev.cudakernel.runtime.spi.SliceRecord;
 import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -86,11 +86,19 @@ public final class Call implements KernelCall {
 
   @Override
   public KernelCall putArray(@Nullable Object array) {
-    return add(array == null ? null : View.ofArray(array), 0);
+    if (array == null) {
+      return add(null, 0);
+    }
+    launch.addArray(array);
+    return this;
   }
 
   @Override
   public KernelCall putValue(@Nullable Object value) {
+    if (value instanceof SliceRecord parts) {
+      parts.writeTo(this);
+      return this;
+    }
     if (value instanceof TensorSlice<?> tensor) {
       return add(
           Bridge.get().view(tensor.slice()),

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks the first of a kernel's entries whose demands a launch meets. The last has none. */
 public final class EntryChoice implements Precondition.Inputs {
+  private static final int WIDEST_ACCESS_BYTES = 16;
+
   private long[] values = new long[64];
   private @Nullable Launch current;
 
@@ -63,7 +65,9 @@ public final class EntryChoice implements Precondition.Inputs {
 
   static long input(Launch launch, Precondition.Op op, int first, int second) {
     return switch (op) {
-      case LENGTH -> length(launch, first);
+      case LENGTH -> length(launch, first, second);
+      case STRIDE ->
+          requireNonNull(launch.region(first).axes()).stride(second) % WIDEST_ACCESS_BYTES;
       case MISALIGNMENT -> launch.misalignment(first, second);
       case FIELD -> HostMemory.wrap(requireNonNull(launch.value(first)).bytes()).getInt(second);
       case FLAG -> requireNonNull(launch.value(first)).bytes()[second] == 0 ? 0 : 1;
@@ -75,12 +79,12 @@ public final class EntryChoice implements Precondition.Inputs {
   }
 
   /** A kernel sees the elements of a box as the length of a tensor map. */
-  private static long length(Launch launch, int position) {
+  private static long length(Launch launch, int position, int axis) {
     if (launch.code().parametersOnGpu().get(position).isTensorMap()) {
       TensorShape shape = TensorShape.of(launch.bits(position));
       return (long) shape.boxRows() * shape.boxColumns();
     }
-    return launch.region(position).length();
+    return launch.region(position).length(axis);
   }
 
   /** The size along an axis, from 0 for x to 2 for z. */

@@ -9,6 +9,12 @@ public record Value(Object object, ElementType<?> type, byte[] bytes) {
     Class<?> declared =
         object instanceof Enum<?> constant ? constant.getDeclaringClass() : object.getClass();
     ElementType<?> type = ElementType.of(declared.arrayType());
+    if (type.hasIdentity()) {
+      throw new IllegalArgumentException(
+          "A device cannot hold a single "
+              + declared.getName()
+              + ". Pass a record, or an array of such objects.");
+    }
     return new Value(object, type, type.encode(object));
   }
 }

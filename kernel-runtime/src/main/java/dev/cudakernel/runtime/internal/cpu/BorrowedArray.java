@@ -1,14 +1,18 @@
 package dev.cudakernel.runtime.internal.cpu;
 
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.Axes;
+import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.memory.Region;
+import dev.cudakernel.runtime.internal.memory.RowsMemory;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A Java array that stands in for a region during one launch. */
 final class BorrowedArray {
   final Region view;
-  private final ArrayMemory<?> memory;
+  private final Object array;
   private final Region copy;
   private boolean read;
   private boolean written;
@@ -18,22 +22,44 @@ final class BorrowedArray {
     this.view = view;
     // Bytes that no constructor accepts stay null: on a GPU too, they harm only a kernel that reads
     // them.
-    this.memory = ArrayMemory.allocate(view.type().skippingInvalid(), view.length());
-    this.copy = new Region(memory, view.type(), 0, view.length());
+    ElementType<?> type = view.type().skippingInvalid();
+    Axes axes = view.axes();
+    if (axes == null) {
+      ArrayMemory<?> memory = ArrayMemory.allocate(type, view.length());
+      this.array = memory.array();
+      this.copy = new Region(memory, view.type(), 0, view.length());
+    } else {
+      this.array = RowsMemory.newArray(type, axes);
+      this.copy =
+          new Region(
+              RowsMemory.of(ElementType.ofArray(array), array).movedBy(type),
+              view.type(),
+              0,
+              view.length());
+    }
   }
 
   Object use(boolean reads, boolean writes) {
     read |= reads;
     written |= writes;
-    return memory.array();
+    return array;
   }
 
   void copyIn() {
-    if (read || (written && !view.type().holdsObjects())) {
+    if (view.type().hasIdentity()
+        && view.memory() instanceof ArrayMemory<?> heap
+        && heap.type() == view.type()) {
+      // The kernel gets the caller's own objects, so nothing has to come back.
+      System.arraycopy(
+          heap.array(), (int) (view.offset() / view.type().size()), array, 0, (int) view.length());
+      written = false;
+      return;
+    }
+    if (read || view.type().hasIdentity() || (written && !view.type().holdsObjects())) {
       HostCopy.copy(view, copy);
     }
-    if (written && memory.array() instanceof Object[] objects) {
-      before = objects.clone();
+    if (written && view.type().holdsObjects() && !view.type().hasIdentity()) {
+      before = objects();
     }
   }
 
@@ -45,15 +71,23 @@ final class BorrowedArray {
       return;
     }
     // Each run of elements that the kernel has replaced.
-    Object[] after = (Object[]) memory.array();
+    Object[] after = objects();
+    Region target = view.packed();
     int start = 0;
     for (int end = 0; end <= after.length; end++) {
       if (end == after.length || after[end] == before[end]) {
         if (end > start) {
-          HostCopy.copy(copy.slice(start, end), view.slice(start, end));
+          HostCopy.copy(copy.slice(start, end), target.slice(start, end));
         }
         start = end + 1;
       }
     }
+  }
+
+  /** The elements as they are now, in one dimension. */
+  private Object[] objects() {
+    return copy.memory() instanceof RowsMemory<?> rows
+        ? rows.rows().stream().flatMap(row -> Arrays.stream((Object[]) row)).toArray()
+        : ((Object[]) array).clone();
   }
 }

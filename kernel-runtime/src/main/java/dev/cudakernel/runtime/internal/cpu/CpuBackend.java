@@ -13,6 +13,7 @@ import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.fault.FaultLog;
+import dev.cudakernel.runtime.internal.memory.ChunkedMemory;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.backend.Backend;
 import dev.cudakernel.runtime.internal.backend.CountingPool;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.ChunkedMemory;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import java.nio.ByteBuffer;

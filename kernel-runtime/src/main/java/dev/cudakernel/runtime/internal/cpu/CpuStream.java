@@ -18,6 +18,7 @@ import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.Region;
+import dev.cudakernel.runtime.internal.memory.RowsMemory;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -111,7 +112,8 @@ final class CpuStream extends CpuCommands implements BackendStream {
   }
 
   private static boolean isObjectArray(Region region) {
-    return region.memory() instanceof ArrayMemory<?> memory && memory.type().holdsObjects();
+    return (region.memory() instanceof ArrayMemory<?> memory && memory.type().holdsObjects())
+        || (region.memory() instanceof RowsMemory<?> rows && rows.elementType().holdsObjects());
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.cudakernel.runtime.internal.RangeTree;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writes to one allocation that are not retired yet, each with what it depends on. {@link
@@ -22,6 +23,9 @@ public final class PendingWrites {
     long sequence;
     boolean overwrites;
 
+    /** The region that is written, if it has gaps. */
+    @Nullable Region within;
+
     Write(Ancestry ancestry, Timeline queue) {
       this.ancestry = ancestry;
       this.queue = queue;
@@ -39,6 +43,10 @@ public final class PendingWrites {
 
   /** Adds what a read of the region would depend on. */
   public void addAncestors(Region region, SpoiledRanges spoiled, Ancestry reader) {
+    if (region.hasGaps() && spoiled.in(region.offset(), region.end()) != null) {
+      region.runs().forEach(run -> addAncestors(run, spoiled, reader));
+      return;
+    }
     writes.collectOverlapping(region.offset(), region.end(), found);
     // Spoiled bytes stay so, but for those that a pending write is about to replace.
     boolean staysSpoiled = false;
@@ -47,6 +55,8 @@ public final class PendingWrites {
       Write write = found.get(i);
       if (write.isObsolete()) {
         writes.remove(write);
+        continue;
+      } else if (!region.meets(write.from(), write.to(), write.within)) {
         continue;
       }
       reader.addAll(write.ancestry);
@@ -61,7 +71,7 @@ public final class PendingWrites {
   }
 
   /**
-   * Records a write.
+   * Records a write. One that overwrites has no gaps.
    *
    * @param reads whether the writer also reads the region, so that its input covers earlier writes
    * @param input what the writer's input depends on
@@ -84,10 +94,18 @@ public final class PendingWrites {
     // A kernel that is launched over and over on one slice leaves one write here, not a thousand.
     Write earlier = overwrites ? null : writes.find(region.offset(), region.end(), MERGEABLE);
     Write write;
-    if (earlier != null && reads) {
+    Region within = region.ifGaps();
+    boolean alike =
+        earlier == null
+            || (earlier.within == null
+                ? within == null
+                : within != null && within.isSameAs(earlier.within));
+    if (earlier != null && reads && alike) {
       write = assign(earlier, input, queue, sequence, false);
     } else {
       write = copyOf(input, queue, sequence, overwrites);
+      // Two shapes with the same ends are rare, and the whole range stands for both.
+      write.within = alike ? within : null;
       if (earlier != null) {
         if (!earlier.isObsolete()) {
           write.ancestry.addAll(earlier.ancestry);
@@ -99,6 +117,13 @@ public final class PendingWrites {
     if (mayFault) {
       write.ancestry.addOwnOperation(queue, sequence);
     }
+  }
+
+  /** Whether a fault has reached the bytes from the region's start to its end, or still may. */
+  public boolean mayBeSpoiled(Region region, SpoiledRanges spoiled) {
+    writes.collectOverlapping(region.offset(), region.end(), found);
+    return spoiled.in(region.offset(), region.end()) != null
+        || !found.stream().allMatch(Write::isObsolete);
   }
 
   private void cutOut(long from, long to) {
@@ -125,7 +150,9 @@ public final class PendingWrites {
   }
 
   private Write copyOf(Write write) {
-    return copyOf(write.ancestry, write.queue, write.sequence, write.overwrites);
+    Write copy = copyOf(write.ancestry, write.queue, write.sequence, write.overwrites);
+    copy.within = write.within;
+    return copy;
   }
 
   private Write copyOf(Ancestry ancestors, Timeline queue, long sequence, boolean overwrites) {

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.fault;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,10 @@ public final class SpoiledRanges {
 
   /** The fault behind the region's first spoiled byte, or null if all of it is sound. */
   public @Nullable Failure in(Region region) {
-    return in(region.offset(), region.end());
+    Failure first = in(region.offset(), region.end());
+    return first == null || !region.hasGaps()
+        ? first
+        : region.runs().map(this::in).filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   @Nullable Failure in(long from, long to) {
@@ -34,7 +38,12 @@ public final class SpoiledRanges {
 
   /** Marks a region as spoiled by a fault or, with null, as sound. */
   public void set(Region region, @Nullable Failure fault) {
-    if ((fault != null || ranges != null) && region.bytes() > 0) {
+    if (fault == null ? in(region.offset(), region.end()) == null : region.bytes() == 0) {
+      return;
+    }
+    if (region.hasGaps()) {
+      region.runs().forEach(run -> set(run, fault));
+    } else {
       set(region.offset(), region.end(), fault);
     }
   }

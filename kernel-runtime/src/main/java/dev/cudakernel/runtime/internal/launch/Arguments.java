@@ -5,6 +5,8 @@ import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.internal.TensorShape;
 import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.RowsMemory;
+import dev.cudakernel.runtime.internal.memory.SharedRows;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
@@ -42,6 +44,10 @@ final class Arguments {
 
   long bits(int position) {
     return bits[position];
+  }
+
+  boolean isInt(int position) {
+    return position < size && values[position] == int.class;
   }
 
   /** Null unless the argument is an array. */
@@ -105,16 +111,52 @@ final class Arguments {
                 + ". If its type has changed, rebuild the kernel.");
       }
       if (view != null) {
-        view.requireOpen();
-        if (view.length() > Integer.MAX_VALUE) {
-          throw refusal(
-              kernel,
-              i,
-              "has "
-                  + view.length()
-                  + " elements, but an array has at most "
-                  + Integer.MAX_VALUE
-                  + ". Launch on views of it.");
+        requireFit(kernel, i, view);
+      }
+    }
+  }
+
+  private static void requireFit(KernelDescriptor kernel, int i, View<?> view) {
+    view.requireOpen();
+    if (view.length() > Integer.MAX_VALUE) {
+      throw refusal(
+          kernel,
+          i,
+          "has "
+              + view.length()
+              + " elements, but an array has at most "
+              + Integer.MAX_VALUE
+              + ". Launch on views of it, or reshape it to an array of arrays.");
+    }
+    if (view.isOnHeap()
+        && view.region().memory().isReadOnly()
+        && kernel.parameters().get(i).written()) {
+      throw refusal(kernel, i, "is written, but is a " + view + ". Pass a copy of it.");
+    }
+    if (view.region().hasGaps() && kernel.traits().contains(KernelDescriptor.Trait.FOREIGN)) {
+      throw refusal(
+          kernel,
+          i,
+          "has gaps between its rows, but the kernel gets only a pointer. Pass a copy of it.");
+    }
+  }
+
+  /** Refuses a written row, or an object, that the launch also reaches elsewhere. */
+  void requireDistinctRows(KernelDescriptor kernel) {
+    if (Arrays.stream(values, 0, size)
+        .noneMatch(v -> v instanceof View<?> view && SharedRows.concerns(view.region()))) {
+      return;
+    }
+    SharedRows rows = new SharedRows();
+    for (boolean written : new boolean[] {true, false}) {
+      for (int i = 0; i < size; i++) {
+        Parameter parameter = kernel.parameters().get(i);
+        View<?> view = view(i);
+        if (view != null && parameter.written() == written) {
+          rows.add(
+              view.region(),
+              "argument '" + parameter.name() + "' of kernel " + kernel.name(),
+              written);
         }
       }
     }
@@ -151,6 +193,10 @@ final class Arguments {
           && view.region().memory() instanceof ArrayMemory<?> heap
           && heap.array() == array) {
         return true;
+      } else if (view != null
+          && view.region().memory() instanceof RowsMemory<?> rows
+          && rows.rows().contains(array)) {
+        return true;
       }
     }
     return false;
@@ -184,7 +230,7 @@ final class Arguments {
     return false;
   }
 
-  private static IllegalArgumentException refusal(KernelDescriptor kernel, int i, String problem) {
+  static IllegalArgumentException refusal(KernelDescriptor kernel, int i, String problem) {
     return new IllegalArgumentException(
         "Argument '"
             + kernel.parameters().get(i).name()

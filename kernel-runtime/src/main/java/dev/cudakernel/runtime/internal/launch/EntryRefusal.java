@@ -116,7 +116,9 @@ final class EntryRefusal {
       case ARGUMENT -> parameter(first);
       case FIELD, FLAG ->
           parameter(first) + "." + requireNonNull(launch.value(first)).type().componentAt(second);
-      case LENGTH -> parameter(first) + ".length";
+      case LENGTH -> parameter(first) + "[0]".repeat(second) + ".length";
+      case STRIDE ->
+          "bytes between the rows of " + parameter(first) + "[0]".repeat(second) + " % 16";
       case MISALIGNMENT -> "address of " + parameter(first) + " % " + second;
       case SIZE -> (kernel.indices() > 0 ? "range." : "gridDim.") + "xyz".charAt(first);
       case BLOCK -> "blockDim." + "xyz".charAt(first);

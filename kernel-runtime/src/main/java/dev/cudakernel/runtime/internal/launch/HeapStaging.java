@@ -22,7 +22,7 @@ final class HeapStaging implements AutoCloseable {
     Staged(View<A> heap, DeviceContext device) {
       // A view of its own, so that the copies neither meet nor clear the slice's spoils.
       this.heap = heap.lentTo(null);
-      this.onDevice = device.defaultPool().allocate(heap.type(), heap.length());
+      this.onDevice = device.defaultPool().allocate(heap.type(), heap.shape());
     }
 
     void copyIn() {

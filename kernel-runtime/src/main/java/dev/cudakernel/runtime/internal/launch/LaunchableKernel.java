@@ -2,11 +2,13 @@ package dev.cudakernel.runtime.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.internal.Variants;
 import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.LoadedKernel;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
 import dev.cudakernel.runtime.internal.order.View;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -19,7 +21,21 @@ public final class LaunchableKernel {
   private final Map<DeviceContext, StaticArguments> statics = new ConcurrentHashMap<>();
   private final @Nullable View<?> module;
 
+  /** Those of a kernel with constant parameters. It has the first one's code. */
+  private final List<LaunchableKernel> variants;
+
+  private final List<Variants.Choice> choices;
+
+  public LaunchableKernel(Variants constants, List<LaunchableKernel> variants) {
+    this.code = variants.get(0).code;
+    this.module = null;
+    this.variants = variants;
+    this.choices = constants.choices();
+  }
+
   public LaunchableKernel(Supplier<KernelCode> reader) {
+    this.variants = List.of(this);
+    this.choices = List.of();
     this.code = new Lazy<>(reader);
     this.module = null;
   }
@@ -28,11 +44,55 @@ public final class LaunchableKernel {
   public LaunchableKernel(KernelCode code, LoadedKernel function, View<?> module) {
     this.code = new Lazy<>(() -> code);
     this.module = module;
+    this.variants = List.of(this);
+    this.choices = List.of();
     loaded.put(requireNonNull(module.device()), function);
   }
 
   public KernelCode code() {
     return code.get();
+  }
+
+  /** The kernels that launches run, which is this one alone unless it has constant parameters. */
+  public List<LaunchableKernel> variants() {
+    return variants;
+  }
+
+  /** Its name, without the values of any variant. */
+  public String name() {
+    return code().descriptor().name().replaceFirst("\\(.*", "");
+  }
+
+  /** The variant that was compiled for some arguments. */
+  LaunchableKernel variantFor(Arguments arguments) {
+
+    int number = 0;
+    for (int i = 0; i < choices.size(); i++) {
+      List<Integer> values = choices.get(i).values();
+      int position = choices.get(i).position();
+      if (!arguments.isInt(position)) {
+        // Any variant will say what is wrong with these arguments.
+        return variants.get(0);
+      }
+      int index = 0;
+      while (index < values.size() && values.get(index) != arguments.bits(position)) {
+        index++;
+      }
+      if (index == values.size()) {
+        throw new IllegalArgumentException(
+            "Argument '"
+                + code().descriptor().parameters().get(position).name()
+                + "' of kernel "
+                + name()
+                + " is "
+                + arguments.bits(position)
+                + ", but the kernel is compiled for "
+                + values
+                + ". Pass one of those, or add it to the @Constant.");
+      }
+      number = number * values.size() + index;
+    }
+    return variants.get(number);
   }
 
   /** Whether its code is at hand, or it is still to be read from its resources. */

@@ -71,6 +71,18 @@ public final class PendingLaunch implements Launch, Work {
     arguments.add(value, bits);
   }
 
+  /** Adds a Java array as the next argument. */
+  public void addArray(Object array) {
+    try {
+      arguments.add(View.ofArray(array), 0);
+    } catch (IllegalArgumentException e) {
+      KernelDescriptor descriptor = code().descriptor();
+      throw arguments.size() < descriptor.parameters().size()
+          ? Arguments.refusal(descriptor, arguments.size(), "cannot be passed. " + e.getMessage())
+          : e;
+    }
+  }
+
   /** Whether the kernel is still to be read, and no argument says which device it is for. */
   public boolean isFirstAndOnNoDevice() {
     return kernel != null && !kernel.isRead() && !arguments.namesDevice();
@@ -78,6 +90,7 @@ public final class PendingLaunch implements Launch, Work {
 
   /** Checks the arguments, and gives the device that they, the queue or the kernel name, if any. */
   public @Nullable DeviceContext checkArguments(@Nullable WorkQueue queue) {
+    kernel = requireNonNull(kernel).variantFor(arguments);
     KernelDescriptor descriptor = code().descriptor();
     arguments.requireMatch(descriptor);
     aliased = arguments.findAliasing(descriptor, descriptor.parameters());
@@ -140,6 +153,7 @@ public final class PendingLaunch implements Launch, Work {
       return;
     }
     Capture.refuse("A launch with heap arguments");
+    arguments.requireDistinctRows(code().descriptor());
     if (queue != null) { // A host function there may still write the arrays.
       QueueWaits.drain(queue);
     }

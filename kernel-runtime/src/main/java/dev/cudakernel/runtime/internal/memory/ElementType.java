@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.internal.Deployment;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -35,13 +36,15 @@ public abstract class ElementType<A> {
   private final String name;
   private final int size;
   private final int alignment;
+  private final int rank;
 
   ElementType(Class<A> arrayType, Layout layout) {
     this.size = layout.size();
     this.alignment = layout.alignment();
     this.elementName = layout.describe();
     this.arrayType = arrayType;
-    this.name = (elementName + "[]").intern();
+    this.rank = rankOf(arrayType);
+    this.name = (elementName + "[]".repeat(rank)).intern();
   }
 
   @SuppressWarnings("unchecked") // Each class is mapped to its own element type.
@@ -61,16 +64,46 @@ public abstract class ElementType<A> {
       throw new IllegalArgumentException(
           arrayType.getTypeName() + " is no array type. Name one, such as float[].class.");
     }
+    if (rankOf(arrayType) > KernelDescriptor.MAX_AXES) {
+      throw new IllegalArgumentException(
+          "A device cannot hold "
+              + arrayType.getTypeName()
+              + ". Use at most "
+              + KernelDescriptor.MAX_AXES
+              + " dimensions.");
+    }
+    if (element.isArray()) {
+      ElementType<?> flat = of(element).flat();
+      return new RowElements<>(
+          arrayType, Layout.of(flat.arrayType.getComponentType(), List.of()), flat);
+    }
+    if (ObjectLayout.suits(element)) {
+      return new MutableElements<>(arrayType, new ObjectLayout(element));
+    }
     Layout layout = Layout.of(element, List.of());
     return layout instanceof Primitive primitive
         ? new PrimitiveElements<>(arrayType, primitive)
-        : new ObjectElements<>(arrayType, layout, null);
+        : new ObjectElements<>(arrayType, layout);
   }
 
   @SuppressWarnings(
       "unchecked") // An array's class is its own type, or a subtype that stands for it.
   public static <A> ElementType<A> ofArray(A array) {
     return of((Class<A>) requireNonNull(array, "array").getClass());
+  }
+
+  private static int rankOf(Class<?> type) {
+    return type.isArray() ? 1 + rankOf(type.getComponentType()) : 0;
+  }
+
+  /** The number of dimensions. */
+  public final int rank() {
+    return rank;
+  }
+
+  /** The type of one dimension that has the same elements. */
+  public ElementType<?> flat() {
+    return this;
   }
 
   public final Class<A> arrayType() {
@@ -96,6 +129,16 @@ public abstract class ElementType<A> {
 
   /** The size of so many elements, which is refused if it is negative or overflows. */
   public final long bytes(long length) {
+    if (rank > 1) {
+      throw new IllegalArgumentException(
+          "A "
+              + this
+              + " needs a length for each of its "
+              + rank
+              + " axes. Reshape a "
+              + flat()
+              + " to it.");
+    }
     long limit = Long.MAX_VALUE / size;
     if (length < 0 || length > limit) {
       throw new IllegalArgumentException(
@@ -124,8 +167,16 @@ public abstract class ElementType<A> {
   }
 
   public final boolean holdsObjects() {
-    return !arrayType.getComponentType().isPrimitive();
+    return !flat().arrayType.getComponentType().isPrimitive();
   }
+
+  /** Whether its elements are objects that change in place, rather than values. */
+  public boolean hasIdentity() {
+    return false;
+  }
+
+  /** Refuses a type whose elements cannot be made from their bytes. */
+  public void requireConstructible() {}
 
   /** A variant with which a null that goes to a device and back unchanged stays null. */
   public ElementType<A> keepingNulls() {

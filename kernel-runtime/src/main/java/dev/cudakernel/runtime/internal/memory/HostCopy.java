@@ -9,11 +9,16 @@ public final class HostCopy {
   private HostCopy() {}
 
   public static void copy(Region from, Region to) {
+    copyPacked(from.packed(), to.packed());
+  }
+
+  private static void copyPacked(Region from, Region to) {
     int size = from.type().size();
     if (from.memory() instanceof ArrayMemory<?> source
         && to.memory() instanceof ArrayMemory<?> target
         && source.type() == from.type()
         && target.type() == from.type()
+        && !from.type().hasIdentity()
         && from.offset() % size == 0
         && to.offset() % size == 0) {
       System.arraycopy(
@@ -33,7 +38,8 @@ public final class HostCopy {
   }
 
   /** Reads every element, for the sake of the errors that this may throw. */
-  public static void encodeAll(Region region) {
+  public static void encodeAll(Region elements) {
+    Region region = elements.packed();
     ByteBuffer chunk = chunk(region);
     for (long done = 0; done < region.bytes(); done += chunk.capacity()) {
       ((HostMemory) region.memory())
@@ -43,7 +49,8 @@ public final class HostCopy {
     }
   }
 
-  public static void fill(Region region, byte[] element) {
+  public static void fill(Region elements, byte[] element) {
+    Region region = elements.packed();
     ByteBuffer chunk = chunk(region);
     while (chunk.hasRemaining()) {
       chunk.put(element);

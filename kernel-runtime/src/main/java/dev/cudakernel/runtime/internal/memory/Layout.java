@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How one value lies in a device's memory: as the same type would in C. */
-sealed interface Layout permits Primitive, EnumLayout, RecordLayout {
+sealed interface Layout permits Primitive, EnumLayout, FieldLayout {
   /** The layout of a type, as a member of the records in {@code enclosing}. */
   static Layout of(Class<?> type, List<Class<?>> enclosing) {
     if (type.isPrimitive()) {

@@ -24,4 +24,13 @@ public interface Memory {
   default long address() {
     return 0;
   }
+
+  /** Its address in this process, or 0 if it has none that is known. */
+  default long nativeAddress() {
+    return address();
+  }
+
+  default boolean isReadOnly() {
+    return false;
+  }
 }

@@ -17,7 +17,8 @@ public final class ChannelTransfers {
 
   private ChannelTransfers() {}
 
-  public static void write(View<?> view, WritableByteChannel channel) throws IOException {
+  public static void write(View<?> elements, WritableByteChannel channel) throws IOException {
+    View<?> view = elements.flat();
     requireBlocking(view, channel);
     view.awaitReadable();
     ByteBuffer buffer = buffer(view);
@@ -36,7 +37,9 @@ public final class ChannelTransfers {
     }
   }
 
-  public static void read(ReadableByteChannel channel, View<?> view) throws IOException {
+  public static void read(ReadableByteChannel channel, View<?> elements) throws IOException {
+    elements.requireWritable();
+    View<?> view = elements.flat();
     requireBlocking(view, channel);
     if (!view.type().isPlainData()) {
       throw new IllegalArgumentException(

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.order;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.runtime.internal.backend.BackendPool;
+import dev.cudakernel.runtime.internal.memory.Axes;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.resource.Pool;
@@ -46,6 +47,15 @@ public final class DevicePool {
         withPool(open -> device.reclaimer.allocate(bytes, () -> open.allocate(type, length))),
         type,
         length);
+  }
+
+  /** An array of arrays, or a plain one if there is one length. */
+  public <A> View<A> allocate(ElementType<A> type, long[] shape) {
+    if (type.rank() == 1 && shape.length == 1) {
+      return allocate(type, shape[0]);
+    }
+    Axes axes = Axes.packed(type, shape);
+    return allocate(type.flat(), axes.count()).along(type, axes);
   }
 
   /** Memory that exists from this point of a queue on. Other queues that use it wait for that. */

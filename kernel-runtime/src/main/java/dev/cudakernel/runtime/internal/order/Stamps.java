@@ -17,6 +17,9 @@ final class Stamps {
     WorkQueue queue;
     long sequence;
 
+    /** The region that was used, if it has gaps. */
+    @Nullable Region within;
+
     Stamp(WorkQueue queue) {
       this.queue = queue;
     }
@@ -24,6 +27,10 @@ final class Stamps {
     @Override
     protected boolean isObsolete() {
       return queue.isRetired(sequence);
+    }
+
+    boolean meets(Region region) {
+      return region.meets(from(), to(), within);
     }
 
     QueuePosition position() {
@@ -57,6 +64,7 @@ final class Stamps {
       if (stamp.isObsolete()) {
         tree.remove(stamp);
       } else if (stamp.queue != queue
+          && stamp.meets(region)
           && (queue == null || !queue.waitsFor(stamp.queue, stamp.sequence))) {
         return stamp.position();
       }
@@ -70,7 +78,9 @@ final class Stamps {
     for (RangeTree<Stamp> tree : write ? List.of(writes, reads) : List.of(writes)) {
       tree.collectOverlapping(region.offset(), region.end(), found);
       for (Stamp stamp : found) {
-        addIfInFlight(stamp, positions);
+        if (stamp.meets(region)) {
+          addIfInFlight(stamp, positions);
+        }
       }
     }
     return positions;
@@ -96,16 +106,22 @@ final class Stamps {
     long end = access == Access.NONE ? region.offset() : region.end();
     RangeTree<Stamp> tree = access.writes ? writes : reads;
     Stamp stamp = tree.find(region.offset(), end, queue.id);
+    Region within = access == Access.NONE ? null : region.ifGaps();
     if (stamp != null) {
       stamp.sequence = sequence;
+      // Two shapes with the same ends are rare, and the whole range stands for both.
+      if (stamp.within != null && (within == null || !within.isSameAs(stamp.within))) {
+        stamp.within = null;
+      }
     } else {
       Stamp spare = tree.takeSpare();
       stamp = spare == null ? new Stamp(queue) : spare;
       stamp.queue = queue;
       stamp.sequence = sequence;
+      stamp.within = within;
       tree.add(stamp, region.offset(), end, queue.id);
     }
-    if (access.writes && reads.size() + writes.size() > 1) {
+    if (access.writes && within == null && reads.size() + writes.size() > 1) {
       dropSuperseded(reads, stamp);
       dropSuperseded(writes, stamp);
     }

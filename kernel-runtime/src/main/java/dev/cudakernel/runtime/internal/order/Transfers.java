@@ -1,6 +1,13 @@
 package dev.cudakernel.runtime.internal.order;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cudakernel.runtime.internal.memory.Axes;
+import dev.cudakernel.runtime.internal.memory.ChunkedMemory;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
+import dev.cudakernel.runtime.internal.memory.RowsMemory;
+import dev.cudakernel.runtime.internal.memory.SharedRows;
+import java.nio.ByteBuffer;
 
 /** Copies and fills, in order with all other uses of their elements. */
 public final class Transfers {
@@ -14,7 +21,7 @@ public final class Transfers {
     // Waiting here leaves the target untouched if the source turns out to be spoiled.
     from.awaitReadable();
     to.awaitIdle();
-    if (from.length() == 0 || from.region().isSameAs(to.region())) {
+    if (from.region().length() == 0 || from.region().isSameAs(to.region())) {
       return;
     }
     DeviceContext device = from.isOnHeap() ? to.device() : from.device();
@@ -22,6 +29,8 @@ public final class Transfers {
       HostCopy.copy(from.region(), to.region());
     } else if (to.isOnHeap() || reaches(device, to)) {
       device.run(uses(from, to), (target, slot) -> target.copy(from.region(), to.region()));
+    } else if (from.region().hasGaps() || to.region().hasGaps()) {
+      copyRowsThroughHeap(from, to);
     } else {
       copyThroughHeap(from.asBytes(), to.asBytes());
     }
@@ -40,7 +49,7 @@ public final class Transfers {
       Capture.refuse("A copy that involves the heap");
       QueueWaits.drain(queue);
       copy(from, to);
-    } else if (from.length() > 0 && !from.region().isSameAs(to.region())) {
+    } else if (from.region().length() > 0 && !from.region().isSameAs(to.region())) {
       queue.submit(uses(from, to), (target, slot) -> target.copy(from.region(), to.region()));
     }
   }
@@ -56,6 +65,22 @@ public final class Transfers {
     View<byte[]> bounce = View.ofArray(new byte[(int) step]);
     for (long done = 0; done < from.length(); done += step) {
       long end = Math.min(done + step, from.length());
+      copy(from.slice(done, end), bounce.slice(0, end - done));
+      copy(bounce.slice(0, end - done), to.slice(done, end));
+    }
+  }
+
+  private static <A> void copyRowsThroughHeap(View<A> from, View<A> to) {
+    long[] shape = from.shape();
+    shape[0] = Math.max(1, Math.min(shape[0], BOUNCE_BYTES / (from.region().bytes() / shape[0])));
+    Axes axes = Axes.packed(from.type(), shape);
+    ChunkedMemory bytes =
+        new ChunkedMemory(
+            axes.count() * from.type().size(), ByteBuffer::allocate, storage -> () -> {});
+    View<A> bounce =
+        View.onHost(bytes, from.type().flat(), 0, axes.count()).along(from.type(), axes);
+    for (long done = 0; done < from.length(); done += shape[0]) {
+      long end = Math.min(done + shape[0], from.length());
       copy(from.slice(done, end), bounce.slice(0, end - done));
       copy(bounce.slice(0, end - done), to.slice(done, end));
     }
@@ -84,7 +109,7 @@ public final class Transfers {
       Capture.refuse("A fill of the heap");
       QueueWaits.drain(queue);
       fillWith(view, element);
-    } else if (view.length() > 0) {
+    } else if (view.region().length() > 0) {
       queue.submit(
           new Uses().add(view, Access.OVERWRITE),
           (target, slot) -> target.fill(view.region(), element));
@@ -93,11 +118,12 @@ public final class Transfers {
 
   private static void fillWith(View<?> view, byte[] element) {
     view.requireOpen();
+    view.requireWritable();
     DeviceContext device = view.device();
     if (device == null) {
       HostCopy.fill(view.region(), element);
       view.spoil(null);
-    } else if (view.length() > 0) {
+    } else if (view.region().length() > 0) {
       device.run(
           new Uses().add(view, Access.OVERWRITE),
           (target, slot) -> target.fill(view.region(), element));
@@ -116,9 +142,13 @@ public final class Transfers {
   private static void requireCopyable(View<?> from, View<?> to) {
     from.requireOpen();
     to.requireOpen();
+    to.requireWritable();
+    Axes axes = from.region().axes();
     String remedy = null;
     if (from.type() != to.type()) {
       remedy = "their types differ. Reinterpret one of them.";
+    } else if (axes != null && !axes.hasShapeOf(requireNonNull(to.region().axes()))) {
+      remedy = "their shapes differ. Take a view of the larger one with slice(axis, from, to).";
     } else if (from.length() != to.length()) {
       remedy = "their lengths differ. Take a view of the longer one with slice(from, to).";
     } else if (from.region().overlaps(to.region()) && !from.region().isSameAs(to.region())) {
@@ -126,6 +156,11 @@ public final class Transfers {
     }
     if (remedy != null) {
       throw new IllegalArgumentException(from + " cannot be copied to " + to + ": " + remedy);
+    }
+    if (SharedRows.concerns(to.region()) || from.region().memory() instanceof RowsMemory) {
+      SharedRows rows = new SharedRows();
+      rows.add(to.region(), "the target", true);
+      rows.add(from.region(), "the source", false);
     }
   }
 

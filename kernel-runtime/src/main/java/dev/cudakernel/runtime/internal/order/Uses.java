@@ -2,6 +2,8 @@ package dev.cudakernel.runtime.internal.order;
 
 import dev.cudakernel.runtime.internal.fault.Ancestry;
 import dev.cudakernel.runtime.internal.fault.Failure;
+import dev.cudakernel.runtime.internal.fault.PendingWrites;
+import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -156,19 +158,26 @@ public final class Uses {
       }
     }
     for (int i = 0; i < size; i++) {
-      View<?> view = views[i];
+      Region region = views[i].region();
       Access access = accesses[i];
-      if (access.writes) {
-        view.allocation()
-            .pendingWrites
-            .add(
-                view.region(),
-                access == Access.OVERWRITE,
-                access.reads,
-                input,
-                mayFault,
-                queue,
-                sequence);
+      PendingWrites writes = views[i].allocation().pendingWrites;
+      boolean overwrites = access == Access.OVERWRITE;
+      if (overwrites
+          && region.hasGaps()
+          && writes.mayBeSpoiled(region, views[i].allocation().spoiled)) {
+        region
+            .runs()
+            .forEach(run -> writes.add(run, true, false, input, mayFault, queue, sequence));
+      } else if (access.writes) {
+        // Where there is no fault to overwrite, one plain write stands for all the rows.
+        writes.add(
+            region,
+            overwrites && !region.hasGaps(),
+            access.reads,
+            input,
+            mayFault,
+            queue,
+            sequence);
       }
     }
   }

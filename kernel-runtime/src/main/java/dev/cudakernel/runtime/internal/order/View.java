@@ -2,10 +2,13 @@ package dev.cudakernel.runtime.internal.order;
 
 import dev.cudakernel.runtime.internal.fault.Failure;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.Axes;
 import dev.cudakernel.runtime.internal.memory.ElementType;
+import dev.cudakernel.runtime.internal.memory.LentMemory;
 import dev.cudakernel.runtime.internal.memory.Memory;
 import dev.cudakernel.runtime.internal.memory.PinnedMemory;
 import dev.cudakernel.runtime.internal.memory.Region;
+import dev.cudakernel.runtime.internal.memory.RowsMemory;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,17 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
 
   public static <A> View<A> ofArray(A array) {
     ElementType<A> type = ElementType.ofArray(array);
+    if (type.rank() > 1) {
+      RowsMemory<?> rows = RowsMemory.of(type, array);
+      return of(null, rows, type.flat(), rows.axes().count()).along(type, rows.axes());
+    }
     return of(null, new ArrayMemory<>(type, array), type, Array.getLength(array));
+  }
+
+  /** Elements from a byte on, in memory that no device owns. */
+  public static <A> View<A> onHost(Memory memory, ElementType<A> type, long offset, long length) {
+    return new View<>(
+        new TrackedAllocation(null, memory), type, new Region(memory, type, offset, length));
   }
 
   /** Lets operations claim something that is no memory, and so keep it from being freed. */
@@ -38,25 +51,48 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
 
   /** The same heap elements, for a kernel that only writes them, and so may meet nulls. */
   public View<A> keepingNulls() {
+    if (region.memory() instanceof RowsMemory<?> rows && rows.elementType().holdsObjects()) {
+      return in(rows.movedBy(rows.elementType().keepingNulls()));
+    }
     // The array's own type decides: primitives that are seen as records have no nulls.
     if (!(region.memory() instanceof ArrayMemory<?> heap && heap.type().holdsObjects())) {
       return this;
     }
-    Memory memory = new ArrayMemory<>(type.keepingNulls(), type.arrayType().cast(heap.array()));
+    return in(keepingNulls(heap));
+  }
+
+  private static <B> Memory keepingNulls(ArrayMemory<B> heap) {
+    return new ArrayMemory<>(heap.type().keepingNulls(), heap.array());
+  }
+
+  private View<A> in(Memory memory) {
     return new View<>(
         new TrackedAllocation(null, memory),
         type,
-        new Region(memory, type, region.offset(), length()));
+        new Region(memory, region.type(), region.offset(), region.length(), region.axes()));
   }
 
+  /** The length of the array that a kernel sees, which for an array of arrays counts its rows. */
   public long length() {
-    return region.length();
+    return region.length(0);
+  }
+
+  public long[] shape() {
+    return region.axes() == null ? new long[] {length()} : region.axes().lengths();
+  }
+
+  /** A new Java array of this type and shape. */
+  public A newArray() {
+    return region.axes() == null
+        ? type.newArray(length())
+        : type.arrayType().cast(RowsMemory.newArray(region.type(), region.axes()));
   }
 
   public @Nullable DeviceContext device() {
     return allocation.device;
   }
 
+  /** Whether no device owns it. Such memory is a Java array, or else {@link LentMemory}. */
   public boolean isOnHeap() {
     return allocation.device == null;
   }
@@ -64,6 +100,12 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
   public void requireOpen() {
     if (allocation.isClosed()) {
       throw closed();
+    }
+  }
+
+  public void requireWritable() {
+    if (region.memory().isReadOnly()) {
+      throw new IllegalArgumentException(this + " cannot be written. Write to a copy of it.");
     }
   }
 
@@ -85,10 +127,19 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
   }
 
   public View<A> slice(long from, long to) {
+    return slice(0, from, to);
+  }
+
+  public View<A> slice(int axis, long from, long to) {
     requireOpen();
-    if (from < 0 || from > to || to > length()) {
+    if (axis < 0 || axis >= type.rank()) {
+      throw new IllegalArgumentException(
+          this + " has no axis " + axis + ". Pass one from 0 to " + (type.rank() - 1) + ".");
+    }
+    if (from < 0 || from > to || to > region.length(axis)) {
       throw new IllegalArgumentException(
           "slice("
+              + (axis == 0 ? "" : axis + ", ")
               + from
               + ", "
               + to
@@ -96,12 +147,59 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
               + this
               + ". It needs 0 <= from <= to <= length.");
     }
-    return new View<>(allocation, type, region.slice(from, to));
+    return new View<>(allocation, type, region.slice(axis, from, to));
+  }
+
+  /** The same elements in one dimension. */
+  public View<?> flat() {
+    requireOpen();
+    if (region.hasGaps()) {
+      throw new IllegalArgumentException(
+          this
+              + " has gaps between its rows, so its elements are no single run. Copy it to a slice"
+              + " of its own.");
+    }
+    return new View<>(allocation, type.flat(), region.slice(0, region.length()));
+  }
+
+  /** The same elements in another shape. */
+  public <B> View<B> reshape(ElementType<B> other, long... lengths) {
+    View<?> flat = flat();
+    if (other.flat() != flat.type) {
+      throw new IllegalArgumentException(
+          this
+              + " cannot be seen as "
+              + other
+              + ": their elements differ. Reinterpret a slice of one dimension.");
+    }
+    boolean isFlat = other.rank() == 1 && lengths.length == 1;
+    Axes axes = isFlat ? null : Axes.packed(other, lengths);
+    long count = axes == null ? lengths[0] : axes.count();
+    if (count != region.length()) {
+      throw new IllegalArgumentException(
+          this
+              + " has "
+              + region.length()
+              + " elements, but the shape "
+              + Axes.describe(lengths)
+              + " has "
+              + count
+              + ". Reshape a view that has as many.");
+    }
+    return axes == null ? new View<>(allocation, other, flat.region) : flat.along(other, axes);
+  }
+
+  <B> View<B> along(ElementType<B> other, Axes axes) {
+    return new View<>(allocation, other, region.along(axes));
   }
 
   public <B> View<B> reinterpret(ElementType<B> other) {
     requireOpen();
     String refusal = this + " cannot be seen as " + other + ": ";
+    if (type.rank() > 1 || other.rank() > 1) {
+      throw new IllegalArgumentException(
+          refusal + "both types must have one dimension. Use flatten and reshape.");
+    }
     if (other != type && !(type.isPlainData() && other.isPlainData())) {
       throw new IllegalArgumentException(
           refusal
@@ -121,7 +219,10 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
               + other.alignment()
               + ".");
     }
-    if (other != type && isOnHeap() && type.holdsObjects()) {
+    if (other != type
+        && isOnHeap()
+        && type.holdsObjects()
+        && !(region.memory() instanceof LentMemory)) {
       throw new IllegalArgumentException(
           refusal
               + "its elements are objects. Reinterpret a slice of primitives, or one on a device.");
@@ -173,10 +274,16 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
 
   @Override
   public String toString() {
+    Memory memory = region.memory();
     String place =
-        isOnHeap()
-            ? "on the heap"
-            : (region.memory() instanceof PinnedMemory ? "pinned for " : "on ") + device();
-    return type.arrayType().getComponentType().getSimpleName() + "[" + length() + "] " + place;
+        memory instanceof LentMemory
+            ? (memory.isReadOnly() ? "in read-only host memory" : "in host memory")
+            : isOnHeap()
+                ? "on the heap"
+                : (memory instanceof PinnedMemory ? "pinned for " : "on ") + device();
+    return type.flat().arrayType().getComponentType().getSimpleName()
+        + Axes.describe(shape())
+        + " "
+        + place;
   }
 }

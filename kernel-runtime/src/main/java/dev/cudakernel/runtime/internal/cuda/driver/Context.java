@@ -11,6 +11,8 @@ import static java.util.stream.Collectors.joining;
 import dev.cudakernel.runtime.CudaException;
 import dev.cudakernel.runtime.StreamFlag;
 import dev.cudakernel.runtime.internal.Background;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Context {
   private static final int MAX_SUSPECTS = 5;
+
+  /** What a {@code CUDA_MEMCPY3D} has for its source, and then for its target. */
+  private static final int COPY_SIDE_BYTES = 88;
 
   /** What can tell which kernels may have lost the context. */
   public interface KernelsInFlight {
@@ -162,6 +167,27 @@ public final class Context {
   /** With unified addressing, the driver knows from the addresses where each side is. */
   public void copy(long from, long to, long bytes, long stream) {
     check("cuMemcpyAsync", current().cuMemcpyAsync(to, from, bytes, stream));
+  }
+
+  /**
+   * Copies rows that lie evenly apart, as one plane of a {@code CUDA_MEMCPY3D}. The driver's call
+   * for two dimensions may refuse a pitch that it did not choose itself.
+   */
+  public void copyRows(
+      long from, long fromPitch, long to, long toPitch, long width, long rows, long stream) {
+    ByteBuffer copy =
+        ByteBuffer.allocate(2 * COPY_SIDE_BYTES + 3 * Long.BYTES).order(ByteOrder.nativeOrder());
+    putSide(copy, 0, from, fromPitch, rows);
+    putSide(copy, COPY_SIDE_BYTES, to, toPitch, rows);
+    copy.position(2 * COPY_SIDE_BYTES).putLong(width).putLong(rows).putLong(1);
+    check("cuMemcpy3DAsync", current().cuMemcpy3DAsync(copy.array(), stream));
+  }
+
+  private static void putSide(ByteBuffer copy, int at, long address, long pitch, long rows) {
+    copy.putInt(at + 32, Cuda.CU_MEMORYTYPE_UNIFIED)
+        .putLong(at + 48, address)
+        .putLong(at + 72, pitch)
+        .putLong(at + 80, rows);
   }
 
   public long freeMemory() {

@@ -70,6 +70,7 @@ public final class Cuda {
   public static final int CU_MEMHOSTALLOC_DEVICEMAP = 2;
   public static final int CU_MEMHOSTALLOC_PORTABLE = 1;
   public static final int CU_MEMORYTYPE_DEVICE = 2;
+  public static final int CU_MEMORYTYPE_UNIFIED = 4;
   public static final int CU_MEM_ALLOCATION_TYPE_PINNED = 1;
   public static final int CU_MEM_LOCATION_TYPE_DEVICE = 1;
 

@@ -109,6 +109,8 @@ public interface Driver {
 
   int cuMemcpyAsync(long to, long from, long bytes, long stream);
 
+  int cuMemcpy3DAsync(byte[] copy, long stream);
+
   int cuMemsetD8Async(long address, byte value, long count, long stream);
 
   int cuMemsetD16Async(long address, short value, long count, long stream);

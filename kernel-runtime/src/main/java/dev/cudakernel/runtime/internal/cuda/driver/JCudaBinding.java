@@ -27,6 +27,7 @@ import jcuda.driver.JCudaDriver;
  *       nothing, and JCuda needs an object for each handle.
  *   <li>{@code cuLaunchKernel} and {@code cuModuleLoadDataEx}, where JCuda takes no plain addresses
  *       or sizes, and {@code cuPointerGetAttribute}, where it hides them.
+ *   <li>{@code cuMemcpy3DAsync}, whose structure is quicker to write once than for each binding.
  *   <li>{@code cuLaunchHostFunc}. JCuda frees the callback after one call, and a graph calls it
  *       again.
  *   <li>Pinned memory, which JCuda wraps in a buffer that cannot pass 2 GiB.

@@ -20,6 +20,7 @@ class JnaBinding implements Driver {
             "cuMemAlloc",
             "cuMemFree",
             "cuMemGetInfo",
+            "cuMemcpy3DAsync",
             "cuStreamBeginCapture",
             "cuStreamDestroy",
             "cuStreamWaitValue32",
@@ -157,6 +158,9 @@ class JnaBinding implements Driver {
 
   @Override
   public native int cuMemcpyAsync(long to, long from, long bytes, long stream);
+
+  @Override
+  public native int cuMemcpy3DAsync(byte[] copy, long stream);
 
   @Override
   public native int cuMemsetD8Async(long address, byte value, long count, long stream);

@@ -30,4 +30,9 @@ public final class NativeBuffers {
   public static ByteBuffer at(long address, int bytes) {
     return new Pointer(address).getByteBuffer(0, bytes).order(ByteOrder.nativeOrder());
   }
+
+  /** The address of a direct buffer's first byte, whatever its position. */
+  public static long addressOf(ByteBuffer direct) {
+    return direct.capacity() == 0 ? 0 : Pointer.nativeValue(Native.getDirectBufferPointer(direct));
+  }
 }

@@ -84,8 +84,8 @@ public final class Staging {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
     Transfer(Region from, Region to, long stream) {
-      this.from = from;
-      this.to = to;
+      this.from = from.memory() instanceof HostMemory ? from.packed() : from;
+      this.to = to.memory() instanceof HostMemory ? to.packed() : to;
       this.stream = stream;
       this.bufferBytes = from.bytes() <= SMALL_BUFFER_BYTES ? SMALL_BUFFER_BYTES : BUFFER_BYTES;
       this.chunkBytes = bufferBytes - bufferBytes % from.type().size();
@@ -153,11 +153,12 @@ public final class Staging {
         // Taken first, so that a full heap cannot leave a copy in flight that nothing waits for. A
         // chunk takes so little time that a sleep would leave the bus idle.
         Events.Taken copied = events.take(false, false).waitAs(SynchronizationPolicy.SPIN);
+        Region pinned = new Region(block, from.type(), offset, bytes / from.type().size());
         if (from.memory() instanceof HostMemory heap) {
           heap.read(from.offset() + done, block.borrow(offset, bytes));
-          context.copy(block.address() + offset, to.start() + done, bytes, stream);
+          PitchedCopy.enqueue(context, pinned, 0, to, done, bytes, stream);
         } else {
-          context.copy(from.start() + done, block.address() + offset, bytes, stream);
+          PitchedCopy.enqueue(context, from, done, pinned, 0, bytes, stream);
         }
         inFlight = copied.recordOn(stream);
         return true;

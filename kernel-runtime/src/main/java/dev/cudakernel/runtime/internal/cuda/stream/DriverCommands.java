@@ -15,6 +15,7 @@ import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.backend.Launch;
 import dev.cudakernel.runtime.internal.backend.Signal;
 import dev.cudakernel.runtime.internal.cuda.driver.Context;
+import dev.cudakernel.runtime.internal.cuda.memory.PitchedCopy;
 import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.memory.HostMemory;
 import dev.cudakernel.runtime.internal.memory.Region;
@@ -57,7 +58,7 @@ abstract class DriverCommands implements Commands {
   @Override
   public final void copy(Region from, Region to) {
     if (from.memory().address() != 0 && to.memory().address() != 0) {
-      context.copy(from.start(), to.start(), from.bytes(), stream);
+      PitchedCopy.enqueue(context, from, 0, to, 0, from.bytes(), stream);
     } else if (from.memory() instanceof HostMemory && to.memory() instanceof HostMemory) {
       Signal drained = gpu.events.take(false, false).recordOn(stream);
       drained.await();
@@ -70,6 +71,15 @@ abstract class DriverCommands implements Commands {
 
   @Override
   public final void fill(Region region, byte[] element) {
+    if (region.hasGaps()) {
+      // The driver fills rows only with words, so one run is filled and then doubled.
+      fill(region.runs().findFirst().orElseThrow(), element);
+      for (long done = region.runBytes(); done < region.bytes(); done *= 2) {
+        PitchedCopy.enqueue(
+            context, region, 0, region, done, Math.min(done, region.bytes() - done), stream);
+      }
+      return;
+    }
     long address = region.start();
     if (IntStream.range(0, element.length).allMatch(i -> element[i] == element[0])) {
       set(address, element, 0, 1, region.bytes());

@@ -15,6 +15,7 @@ import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.cuda.driver.Context;
 import dev.cudakernel.runtime.internal.cuda.driver.NativeBuffers;
 import dev.cudakernel.runtime.internal.cuda.module.KernelModule;
+import dev.cudakernel.runtime.internal.memory.Axes;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -193,6 +194,15 @@ final class LaunchBuffer {
     nextValue += (value.length + 7) & -8;
   }
 
+  private void addAxes(Region array) {
+    add(array.length(0));
+    Axes axes = array.axes();
+    for (int axis = 1; axes != null && axis < axes.rank(); axis++) {
+      add(axes.stride(axis - 1) / array.type().size());
+      add(axes.length(axis));
+    }
+  }
+
   private void addTensorMap(Region matrix, TensorShape shape) {
     nextValue += (int) (-(address + nextValue) & (TensorMaps.ALIGNMENT - 1));
     TensorMaps.encode(context, address + nextValue, matrix, shape);
@@ -211,7 +221,7 @@ final class LaunchBuffer {
         Region region = launch.region(i);
         add(region.start());
         if (!launch.code().descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
-          add(region.length());
+          addAxes(region);
         }
       } else if (value != null) {
         add(value.bytes());

@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
  * Lets a record that holds arrays be a kernel's parameter. Its components may be whatever a
  * parameter may, including other such records.
  *
- * <p>For a record {@code Image}, the processor writes the record {@code ImageSlices}, which has a
+ * <p>For a record {@code Image}, the processor writes the class {@code ImageSlices}, which has a
  * slice in place of each array, and the methods {@code copyOf(device, image)}, {@code toHost()} and
  * {@code close()}. A launch on slices takes that.
  *

@@ -3,6 +3,7 @@ package dev.cudakernel.processor.launcher;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeSpec;
 import dev.cudakernel.processor.model.ArrayRecord;
 import java.util.List;
@@ -10,7 +11,11 @@ import java.util.function.Function;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.util.Types;
 
-/** The record that has a slice for each array of a {@code @CudaRecord}. */
+/**
+ * The class that has a slice for each array of a {@code @CudaRecord}. It is no record, because
+ * javac 17 crashes if a processor generates a record that it has already read from a class file, as
+ * it does in an incremental build.
+ */
 final class SliceTwin {
   private final ArrayRecord record;
   private final boolean isSound;
@@ -30,16 +35,31 @@ final class SliceTwin {
 
   TypeSpec.Builder type() {
     TypeSpec.Builder type =
-        TypeSpec.recordBuilder(twin)
-            .addJavadoc("A {@code $L} whose arrays are slices.\n\n", original.simpleName())
-            .recordConstructor(
-                MethodSpec.constructorBuilder()
-                    .addParameters(Argument.parameters(components, true))
-                    .build())
+        TypeSpec.classBuilder(twin)
+            .addJavadoc("A {@code $L} whose arrays are slices.\n", original.simpleName())
+            .addModifiers(Modifier.FINAL)
             .addSuperinterface(RuntimeTypes.KERNEL_CALL.peerClass("SliceRecord"))
-            .addSuperinterface(AutoCloseable.class)
-            .addMethods(List.of(copyOf(), toHost(), close(), writeTo()));
-    components.forEach(each -> type.addJavadoc("@param $L as in the original\n", each.name()));
+            .addSuperinterface(AutoCloseable.class);
+    MethodSpec.Builder constructor =
+        MethodSpec.constructorBuilder()
+            .addJavadoc("Groups slices that exist already.\n\n")
+            .addModifiers(Modifier.PUBLIC);
+    for (ParameterSpec component : Argument.parameters(components, true)) {
+      String name = component.name();
+      constructor
+          .addJavadoc("@param $L as in the original\n", name)
+          .addParameter(component)
+          .addStatement("this.$1L = $1L", name);
+      type.addField(component.type(), name, Modifier.PRIVATE, Modifier.FINAL)
+          .addMethod(
+              MethodSpec.methodBuilder(name)
+                  .addJavadoc("{@return the component of this name}\n")
+                  .addModifiers(Modifier.PUBLIC)
+                  .returns(component.type())
+                  .addStatement("return this.$L", name)
+                  .build());
+    }
+    type.addMethods(List.of(constructor.build(), copyOf(), toHost(), close(), writeTo()));
     return record.type().getModifiers().contains(Modifier.PUBLIC)
         ? type.addModifiers(Modifier.PUBLIC)
         : type;

@@ -19,8 +19,8 @@
 -if @dev.cudakernel.DeviceFunction class **
 -keep,includecode class <1>, <1>$* { *; }
 
-# The runtime reads the components of records and the constants of enums by reflection.
--keepattributes Record, InnerClasses, EnclosingMethod, NestHost, NestMembers
+# The runtime reads the components of records, their @Length, and the constants of enums by reflection.
+-keepattributes Record, RuntimeVisibleAnnotations, InnerClasses, EnclosingMethod, NestHost, NestMembers
 -keepnames class * extends java.lang.Record
 -keepnames enum *
 -keepclassmembers,includecode class * extends java.lang.Record { *; }

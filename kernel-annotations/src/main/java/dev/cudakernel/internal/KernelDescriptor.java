@@ -38,6 +38,9 @@ public record KernelDescriptor(
   /** The most dimensions that an array parameter may have. */
   public static final int MAX_AXES = 4;
 
+  /** The most elements of an array that lies within a record. */
+  public static final int MAX_INNER_LENGTH = 1 << 16;
+
   /** The most threads in a block of an index kernel, which is compiled for that many. */
   public static final int INDEX_BLOCK_THREADS = 256;
 
@@ -60,7 +63,16 @@ public record KernelDescriptor(
     /** Spoiled input could keep it from ending, so it takes a parameter that tells it of that. */
     NEEDS_SOUND_INPUT,
     /** It was written in CUDA C: arrays are bare pointers, and it has no Java body. */
-    FOREIGN
+    FOREIGN,
+    /**
+     * It writes into the arrays that lie within its arguments' elements, and stores no such
+     * element.
+     */
+    WRITES_INNER_ARRAYS
+  }
+
+  public boolean writesInnerArrays() {
+    return traits.contains(Trait.WRITES_INNER_ARRAYS);
   }
 
   /** Whether its first parameter is the launch's slot, for a fault or for the grid's barrier. */

@@ -7,6 +7,7 @@ import dev.cudakernel.CudaKernel;
 import dev.cudakernel.CudaRecord;
 import dev.cudakernel.CudaSignature;
 import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.Length;
 import dev.cudakernel.processor.check.DeclarationRules;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Problem;
@@ -77,7 +78,12 @@ public final class CudaKernelProcessor extends AbstractProcessor {
     UnnamedClasses.check(topLevel, processingEnv);
     round
         .getElementsAnnotatedWithAny(
-            Set.of(CudaKernel.class, CudaSignature.class, CudaRecord.class, DeviceFunction.class))
+            Set.of(
+                CudaKernel.class,
+                CudaSignature.class,
+                CudaRecord.class,
+                DeviceFunction.class,
+                Length.class))
         .stream()
         .flatMap(
             marked ->

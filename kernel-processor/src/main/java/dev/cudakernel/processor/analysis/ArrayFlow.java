@@ -97,6 +97,19 @@ public final class ArrayFlow {
         .map(entry -> entry.getKey().variable);
   }
 
+  /** The origins of all arrays that a value may have. */
+  public Set<Variable> originsOf(Expr value) {
+    Set<Variable> all = new HashSet<>();
+    paths(value.type())
+        .forEach(path -> originsOf(value, path).forEach(slot -> all.add(slot.variable)));
+    return all;
+  }
+
+  /** Whether any array of an origin is written, also one in a field. */
+  public boolean writesPartOf(Variable origin) {
+    return written.stream().anyMatch(slot -> slot.variable.equals(origin));
+  }
+
   private static List<List<Integer>> paths(Type type) {
     if (!(type instanceof StructType struct)) {
       return type instanceof ArrayType ? List.of(List.of()) : List.of();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cudakernel.Constant;
 import dev.cudakernel.CudaRecord;
 import dev.cudakernel.Index;
+import dev.cudakernel.Length;
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.diagnostic.Finding;
@@ -18,7 +19,6 @@ import dev.cudakernel.processor.model.Specialization;
 import dev.cudakernel.processor.model.TensorMaps;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import javax.lang.model.element.Element;
@@ -32,7 +32,6 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
-import org.jspecify.annotations.Nullable;
 
 /** The rules for the modifiers, parameters and annotations of kernels and of signatures. */
 public final class DeclarationRules {
@@ -49,8 +48,7 @@ public final class DeclarationRules {
   private final Types types;
   private final BiConsumer<Element, Finding> report;
 
-  /** The records in which {@link #obstacleIn} has found nothing, and need not look again. */
-  private final Set<Element> passable = new HashSet<>();
+  private final Layouts layouts = new Layouts();
 
   private boolean sound = true;
 
@@ -189,6 +187,16 @@ public final class DeclarationRules {
     return sound;
   }
 
+  /** Checks each {@link Length} on a record's components. */
+  public void checkLengths(TypeElement type) {
+    for (RecordComponentElement component : type.getRecordComponents()) {
+      String problem = layouts.problemWithLength(component);
+      if (problem != null) {
+        refuse(type, Problem.LENGTH, component.getSimpleName(), problem);
+      }
+    }
+  }
+
   private static boolean isPublic(Element type) {
     return !(type instanceof TypeElement)
         || (type.getModifiers().contains(Modifier.PUBLIC)
@@ -244,7 +252,9 @@ public final class DeclarationRules {
     TypeMirror obstacle =
         hasTooManyAxes(type)
             ? element
-            : TensorMaps.arrayOf(type).isPresent() ? null : obstacleInElements(type, element);
+            : TensorMaps.arrayOf(type).isPresent()
+                ? null
+                : layouts.obstacleInArgument(type, element);
     if (obstacle != null && obstacle.getKind() == TypeKind.ERROR) {
       sound = false;
     } else if (obstacle != null) {
@@ -256,42 +266,6 @@ public final class DeclarationRules {
     } else if (!ParameterList.isNameable(type)) {
       refuse(where, Problem.PRIVATE_KERNEL, "type " + element);
     }
-  }
-
-  private @Nullable TypeMirror obstacleInElements(TypeMirror type, TypeMirror element) {
-    PlainClass objects = PlainClass.ofArray(type).orElse(null);
-    return objects == null
-        ? obstacleIn(element, new HashSet<>())
-        : objects.fields().stream()
-            .map(field -> obstacleIn(field.asType(), new HashSet<>()))
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
-  }
-
-  /** The part of a type that has no layout, if one has none. */
-  private @Nullable TypeMirror obstacleIn(TypeMirror type, Set<Element> enclosing) {
-    if (type.getKind() != TypeKind.DECLARED) {
-      return type.getKind().isPrimitive() ? null : type;
-    }
-    TypeElement element = (TypeElement) ((DeclaredType) type).asElement();
-    if (passable.contains(element)) {
-      return null;
-    }
-    if (element.getKind() != ElementKind.RECORD || !enclosing.add(element)) {
-      return element.getKind() == ElementKind.ENUM ? null : type;
-    }
-    TypeMirror found =
-        element.getRecordComponents().stream()
-            .map(c -> obstacleIn(c.asType(), enclosing))
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
-    enclosing.remove(element);
-    if (found == null) {
-      passable.add(element);
-    }
-    return found;
   }
 
   private void checkSpecializations(KernelMethod kernel) {

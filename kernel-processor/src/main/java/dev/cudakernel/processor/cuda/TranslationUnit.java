@@ -96,7 +96,10 @@ final class TranslationUnit {
     if (type instanceof ArrayType array) {
       declare(array.leaf());
     } else if (type instanceof StructType struct && !structs.containsKey(struct)) {
-      struct.fields().forEach(field -> declare(field.type()));
+      struct
+          .fields()
+          .forEach(
+              field -> declare(field.type() instanceof RowType row ? row.element() : field.type()));
       // CUDA's own types, such as float4 and dim3, start with a small letter.
       String hint = struct.body() != null ? struct.simpleName() + "_lambda" : struct.simpleName();
       String name = namer.fresh(Character.isUpperCase(hint.charAt(0)) ? hint : "Struct_" + hint);

@@ -46,10 +46,15 @@ public enum Problem {
   PARAMETER_TYPE(
       "%s has type %s, which cannot be passed to a GPU",
       "pass a primitive, an enum, a record of those, an array of any of them with up to four"
-          + " dimensions, or a @CudaRecord that holds arrays"),
+          + " dimensions, or a @CudaRecord that holds arrays; give an array within an element a"
+          + " @Length"),
   OBJECT_ARRAY(
       "the objects of an argument stay where they are, but this %s",
       "set the fields of the object that is there, or use an array of records"),
+  INNER_ARRAY(
+      "an array with @Length %s",
+      "either change such arrays in place, or store new records whose arrays are filled first"),
+  LENGTH("@Length on '%s' %s", "put it on a record's array of primitives, enums or plain records"),
   CUDA_RECORD(
       "@CudaRecord '%s' %s",
       "mark a plain record, whose components are what a kernel's parameters may be, and do any"

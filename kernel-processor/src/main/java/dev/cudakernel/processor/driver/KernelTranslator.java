@@ -8,6 +8,7 @@ import dev.cudakernel.processor.analysis.ProgramFacts;
 import dev.cudakernel.processor.check.DeclarationRules;
 import dev.cudakernel.processor.check.LocalArrayRules;
 import dev.cudakernel.processor.check.ProgramRules;
+import dev.cudakernel.processor.check.StoredArrayRules;
 import dev.cudakernel.processor.cuda.NvvmShields;
 import dev.cudakernel.processor.cuda.WideConversions;
 import dev.cudakernel.processor.diagnostic.Finding;
@@ -83,6 +84,7 @@ final class KernelTranslator {
    */
   List<Function> checkAndGather(TypeElement type) {
     SignatureType.of(type).ifPresent(rules()::check);
+    rules().checkLengths(type);
     if (type.getAnnotation(CudaRecord.class) != null && rules().checkRecord(type)) {
       RecordRules.check(type, trees, reporter::error);
     }
@@ -129,7 +131,7 @@ final class KernelTranslator {
     Optional<Type> plain = javac.typeOf(type, finding -> reporter.error(parameter, finding));
     PlainClass objects = PlainClass.ofArray(type).orElse(null);
     if (objects == null) {
-      return plain;
+      return plain.map(known -> InnerArrayTypes.layOut(type, known));
     }
     List<StructType.Field> fields = new ArrayList<>();
     for (VariableElement field : objects.fields()) {
@@ -198,6 +200,7 @@ final class KernelTranslator {
       Program moved = ReturnedArrays.move(whole, findings::add);
       linked = linked.withProgram(Verifier.after("ReturnedArrays", moved));
       findings.addAll(LocalArrayRules.check(linked));
+      findings.addAll(StoredArrayRules.check(linked));
     }
     findings.forEach(finding -> reporter.error(finding, javac, kernel.method()));
     if (!findings.isEmpty() || !linked.complete()) {

@@ -20,6 +20,7 @@ import dev.cudakernel.processor.check.Architectures;
 import dev.cudakernel.processor.cuda.CudaSource;
 import dev.cudakernel.processor.foreign.Prototype;
 import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.KernelOptions;
 import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.MethodId;
@@ -69,6 +70,9 @@ record TranslatedKernel(
     }
     if (facts.cooperation().syncsGrid()) {
       traits.add(Trait.SYNCS_GRID);
+    }
+    if (Builtin.SET_INNER_ELEMENT.isInvokedIn(program)) {
+      traits.add(Trait.WRITES_INNER_ARRAYS);
     }
     if (facts.needsSoundInput()) {
       traits.add(Trait.NEEDS_SOUND_INPUT);

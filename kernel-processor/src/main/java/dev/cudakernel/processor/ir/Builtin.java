@@ -98,6 +98,18 @@ public enum Builtin {
   OPAQUE("java::opaque($0)", Scalar.VOID),
   STOP_IF_FAULTED("java::stop_if_faulted(fault)", Scalar.VOID),
 
+  /**
+   * An element of an inner array, from the struct that has the array, its offset there, the index
+   * and the length. The result is wrapped in a struct like the last operand.
+   */
+  INNER_ELEMENT("java::inner_element($0, $1, $2, $3, $4)", Scalar.VOID),
+  /** Sets such an element within an argument's element. */
+  SET_INNER_ELEMENT("java::set_inner_element($0 + $1, $2, $3, $4);", Scalar.VOID),
+  /** An ordinary array's elements as an inner array. */
+  TO_INNER_ARRAY("return java::copied($0);", Scalar.VOID),
+  /** An inner array of zeros. */
+  EMPTY_INNER_ARRAY("return {};", Scalar.VOID),
+
   /** Any other operation of ours or of the JDK. */
   OTHER,
   /** A user's intrinsic, of which nothing is known. */
@@ -191,6 +203,12 @@ public enum Builtin {
     return statement instanceof Stmt.Invoke invoke ? of(invoke.code()) : null;
   }
 
+  public boolean isInvokedIn(Program program) {
+    return program.functions().stream()
+        .flatMap(function -> function.statements().stream())
+        .anyMatch(statement -> invokedBy(statement) == this);
+  }
+
   /** What a check requires to be true, if that is one native test, or else null. */
   public static Expr.@Nullable Apply requiredBy(Stmt statement) {
     return statement instanceof Stmt.Fault fault
@@ -224,22 +242,32 @@ public enum Builtin {
     return new Expr.Apply(at, code(Intrinsic.Effect.NONE, arguments), List.of(arguments));
   }
 
+  /** A use of such an operation whose type varies. */
+  public Expr.Apply apply(Location at, Type type, List<Expr> arguments) {
+    return new Expr.Apply(at, code(type, Intrinsic.Effect.NONE, List.of(), arguments), arguments);
+  }
+
+  /** The code of an operation that only passes make, and that uses one array. */
+  public NativeCode onArray(NativeCode.ArrayUse use, Type type, List<Expr> arguments) {
+    return code(type, Intrinsic.Effect.MEMORY, List.of(use), arguments);
+  }
+
   /** A use of an operation that only passes make, and that has an effect. */
   public Stmt invoke(Location at) {
     return new Stmt.Invoke(at, null, code(Intrinsic.Effect.MEMORY), List.of());
   }
 
   private NativeCode code(Intrinsic.Effect effect, Expr... arguments) {
+    return code(
+        this == OPAQUE ? arguments[0].type() : result, effect, List.of(), List.of(arguments));
+  }
+
+  private NativeCode code(
+      Type type, Intrinsic.Effect effect, List<NativeCode.ArrayUse> uses, List<Expr> arguments) {
     if (!isMadeByPasses()) {
       throw new IllegalStateException(this + " comes only from a method of the source.");
     }
-    List<Type> types = Stream.of(arguments).map(Expr::type).toList();
-    return new NativeCode(
-        new MethodId(COMPILER, name(), ""),
-        template,
-        types,
-        this == OPAQUE ? types.get(0) : result,
-        effect,
-        List.of());
+    List<Type> types = arguments.stream().map(Expr::type).toList();
+    return new NativeCode(new MethodId(COMPILER, name(), ""), template, types, type, effect, uses);
   }
 }

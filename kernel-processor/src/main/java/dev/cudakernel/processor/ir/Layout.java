@@ -66,6 +66,10 @@ public final class Layout {
 
   /** As a descriptor spells an argument's type. It names no class, so shading leaves it true. */
   public static String describe(Type type) {
+    RowType inner = type instanceof StructType struct ? struct.innerArray() : null;
+    if (inner != null) {
+      return describe(inner.element()) + "[" + inner.length() + "]";
+    }
     if (type instanceof StructType struct) {
       return struct.constants() != null
           ? "(" + String.join("|", struct.constants()) + ")"

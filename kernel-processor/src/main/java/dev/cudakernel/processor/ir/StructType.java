@@ -25,6 +25,23 @@ public record StructType(
   /** One field. */
   public record Field(String name, Type type) {}
 
+  /** The type of an array that lies within a record. It is a struct so that it can be copied. */
+  public static StructType ofInnerArray(RowType elements) {
+    return new StructType(
+        elements.element() + "Array", List.of(new Field("elements", elements)), null, null);
+  }
+
+  /** Its elements, if it was made by {@link #ofInnerArray}. */
+  public @Nullable RowType innerArray() {
+    return fields.size() == 1 && fields.get(0).type instanceof RowType row ? row : null;
+  }
+
+  /** Whether it is an inner array, or has one at any depth. */
+  public boolean hasInnerArray() {
+    return innerArray() != null
+        || fields.stream().anyMatch(f -> f.type instanceof StructType s && s.hasInnerArray());
+  }
+
   public StructType withFieldTypes(List<Type> types) {
     return new StructType(
         name,

@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 /** Links the making of arrays, and the uses of their elements. */
 final class ArraySteps {
   private static final Thrown BAD_STORE = new Thrown(ArrayStoreException.class.getName(), null);
-  private static final Thrown NULL_IN_STRUCTS =
+  static final Thrown NULL_IN_STRUCTS =
       new Thrown(
           ArrayStoreException.class.getName(),
           "a kernel cannot store null, or a record that holds it, in an argument or shared array");
@@ -63,7 +63,13 @@ final class ArraySteps {
       Kind example = arrayIn(in.operands.link(array.example())).shape().only();
       if (example instanceof Kind.Array like && like.rows().isEmpty()) {
         in.argumentObjects.refuseIfIn(like, "makes another array like it");
+        if (InnerArrays.areIn(like.leaf())) {
+          throw refuseElements(like.leaf().typeName());
+        }
         return like;
+      }
+      if (example != null && example.isInnerArray()) {
+        return new Kind.Array(InnerArrays.leafOf(example), List.of(), null, null, null);
       }
       throw example == null
           ? new Unlinkable(null)
@@ -119,9 +125,7 @@ final class ArraySteps {
 
   /** Checks that a reference is not null, and gives it as one kind of array, or as nothing. */
   private Shaped arrayIn(Shaped value) {
-    Shaped array =
-        in.unions.narrow(
-            in.operands.nonNull(value), k -> k instanceof Kind.Array || k instanceof Kind.Listed);
+    Shaped array = in.unions.narrow(in.operands.nonNull(value), Kind::isArray);
     List<Kind> kinds = array.shape().kinds;
     if (kinds.size() > 1) {
       String first = describe(kinds.get(0));
@@ -139,7 +143,7 @@ final class ArraySteps {
   private static String describe(Kind array) {
     return array instanceof Kind.Array plain && plain.cell() == null
         ? plain.data().toString()
-        : array.className();
+        : array.className() + (array.isInnerArray() ? " within an element" : "");
   }
 
   /** An array that native code can be given. */
@@ -148,6 +152,7 @@ final class ArraySteps {
     Kind kind = array.shape().only();
     if (kind != null) {
       in.argumentObjects.refuseIfIn(kind, "passes it to an intrinsic");
+      in.innerArrays.refuseForIntrinsic(kind);
     }
     if (kind instanceof Kind.Listed || (kind instanceof Kind.Array plain && plain.leaf().isLocal)) {
       throw refuseElements(kind.className().replace("[]", ""));
@@ -157,6 +162,9 @@ final class ArraySteps {
 
   Shaped length(Shaped value) {
     Shaped array = arrayIn(value);
+    if (InnerArrays.is(array)) {
+      return in.innerArrays.length(array);
+    }
     if (array.shape().only() instanceof Kind.Array plain) {
       return Shaped.of(
           plain.length() == null ? new Expr.Length(array.expr()) : Constant.of(plain.length()));
@@ -171,11 +179,17 @@ final class ArraySteps {
     if (array.shape().only() instanceof Kind.Listed listed) {
       return in.unions.pick(index.folded(), listed.elements(), 0);
     }
+    if (InnerArrays.is(array)) {
+      return in.innerArrays.load(array, index.expr());
+    }
     if (!(array.shape().only() instanceof Kind.Array plain)) {
       return Shaped.NOTHING;
     }
     if (ArgumentObjects.areIn(plain)) {
       return in.argumentObjects.at(array, plain, index);
+    }
+    if (plain.rows().isEmpty() && InnerArrays.areIn(plain.leaf())) {
+      return in.innerArrays.element(array, index.expr());
     }
     Shape shape = plain.rows().isEmpty() ? plain.leaf() : Shape.of(plain.row());
     return shape.isKnown()
@@ -188,18 +202,24 @@ final class ArraySteps {
     Expr index = in.operands.link(check.index()).expr();
     if (array.shape().only() instanceof Kind.Listed listed) {
       requireIndex(index, listed.elements().size(), Thrown.BAD_INDEX);
+    } else if (InnerArrays.is(array)) {
+      requireIndex(index, in.innerArrays.length(array).folded(), Thrown.BAD_INDEX);
     } else if (!array.shape().isNothing()) {
       in.emit(new Stmt.CheckIndex(in.here(), array.expr(), index, check.count()));
     }
   }
 
   void requireIndex(Expr index, int length, Thrown thrown) {
+    requireIndex(index, Constant.of(length), thrown);
+  }
+
+  private void requireIndex(Expr index, Expr length, Thrown thrown) {
     Expr outside =
         Exprs.or(
             Exprs.binary(BinaryOp.LESS, index, Constant.of(0)),
-            Exprs.binary(BinaryOp.GREATER_OR_EQUAL, index, Constant.of(length)));
+            Exprs.binary(BinaryOp.GREATER_OR_EQUAL, index, length));
     List<Expr> values =
-        List.of(Exprs.convert(index, Scalar.LONG), Exprs.convert(Constant.of(length), Scalar.LONG));
+        List.of(Exprs.convert(index, Scalar.LONG), Exprs.convert(length, Scalar.LONG));
     in.fault(outside, thrown, values, true);
   }
 
@@ -219,12 +239,19 @@ final class ArraySteps {
     if (array.shape().isNothing()) {
       return;
     }
+    if (InnerArrays.is(array)) {
+      in.innerArrays.store(array, index, in.operands.link(store.value()));
+      return;
+    }
     if (!(array.shape().only() instanceof Kind.Array plain) || !plain.rows().isEmpty()) {
       throw Unlinkable.of(Problem.JAGGED_ARRAY, in.at, "this replaces a row");
     }
     in.argumentObjects.refuseIfIn(plain, "stores an object into it");
     Shaped value = in.operands.link(store.value());
     Cell cell = plain.cell();
+    if (cell == null && InnerArrays.areIn(plain.leaf())) {
+      value = in.innerArrays.toElement(value, plain.leaf());
+    }
     Expr stored =
         cell == null
             ? asPlain(value, plain.leaf())

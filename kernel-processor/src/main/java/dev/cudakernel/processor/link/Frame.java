@@ -37,6 +37,7 @@ final class Frame {
   final Specializer statements = new Specializer(this);
   final Operands operands = new Operands(this);
   final ArgumentObjects argumentObjects = new ArgumentObjects(this);
+  final InnerArrays innerArrays = new InnerArrays(this);
   final ArraySteps arrays = new ArraySteps(this);
   final ObjectSteps objects = new ObjectSteps(this);
   final Snapshots snapshots = new Snapshots(this);
@@ -155,7 +156,7 @@ final class Frame {
     return new Label(nextId++, name);
   }
 
-  private Variable temporary(String name, Type type) {
+  Variable temporary(String name, Type type) {
     return new Variable(nextId++, name, type);
   }
 

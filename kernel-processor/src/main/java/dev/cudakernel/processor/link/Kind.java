@@ -17,6 +17,7 @@ sealed interface Kind
     permits Kind.Null,
         Kind.Composite,
         Kind.Array,
+        Kind.InnerCopy,
         Kind.Listed,
         Kind.ClassLiteral,
         Kind.Opaque,
@@ -30,6 +31,14 @@ sealed interface Kind
   /** What it needs at run time besides its tag, if anything. */
   default @Nullable Type data() {
     return null;
+  }
+
+  default boolean isArray() {
+    return this instanceof Array || this instanceof Listed || isInnerArray();
+  }
+
+  default boolean isInnerArray() {
+    return this instanceof InnerArray || this instanceof InnerCopy;
   }
 
   /** Its class, as {@link Class#getTypeName} names it. */
@@ -139,7 +148,56 @@ sealed interface Kind
   }
 
   /**
-   * * A string, with a long between each two pieces.
+   * An array that lies within an argument's element.
+   *
+   * @param parts the argument, the element's index, the array's offset in the element, and its
+   *     length
+   */
+  record InnerArray(Shape leaf, List<Shape> parts) implements Composite {
+    @Override
+    public Object key() {
+      return List.of(leaf, parts.get(0).general());
+    }
+
+    @Override
+    public InnerArray withParts(List<Shape> changed) {
+      return new InnerArray(leaf, changed);
+    }
+
+    @Override
+    public StructType struct() {
+      return new StructType(
+          leaf.typeName() + "Array#reference",
+          List.of(
+              new StructType.Field("array", parts.get(0).type()),
+              new StructType.Field("index", Scalar.INT),
+              new StructType.Field("offset", Scalar.INT),
+              new StructType.Field("length", Scalar.INT)),
+          null,
+          null);
+    }
+
+    @Override
+    public String className() {
+      return leaf.typeName() + "[]";
+    }
+  }
+
+  /** The elements of such an array as a value, in a kernel that cannot change them. */
+  record InnerCopy(Shape leaf, int length) implements Kind {
+    @Override
+    public StructType data() {
+      return StructType.ofInnerArray(new RowType(leaf.type(), length));
+    }
+
+    @Override
+    public String className() {
+      return leaf.typeName() + "[]";
+    }
+  }
+
+  /**
+   * A string, with a long between each two pieces.
    *
    * @param exact whether it is one piece that is the whole string. Any other serves only as a
    *     message

@@ -36,7 +36,11 @@ final class KnownMethods {
     }
     if (id.equals(ARRAY_LENGTH)
         && arguments.get(0).shape().kinds.stream()
-            .allMatch(kind -> kind instanceof Kind.Array || kind instanceof Kind.Null)) {
+            .allMatch(
+                kind ->
+                    kind instanceof Kind.Array
+                        || kind.isInnerArray()
+                        || kind instanceof Kind.Null)) {
       return in.arrays.length(arguments.get(0));
     }
     return Jdk.makesText(id) ? in.unions.of(Kind.Text.UNKNOWN) : null;

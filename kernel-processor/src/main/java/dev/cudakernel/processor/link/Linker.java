@@ -36,7 +36,10 @@ public final class Linker {
 
   /** What a try at linking has learnt too late, and the next one knows from its start. */
   private record Lessons(
-      Set<String> compared, Set<String> nullable, Map<String, String> obstacles) {}
+      Set<String> compared,
+      Set<String> nullable,
+      Map<String, String> obstacles,
+      Set<String> replaced) {}
 
   /** Ends a try at linking, for good if it has a finding. */
   private static final class Abandoned extends RuntimeException {
@@ -69,21 +72,22 @@ public final class Linker {
 
   private int functions;
 
-  private Linker(Constants constants, int maxDepth, Lessons lessons) {
+  private Linker(Constants constants, int maxDepth, Lessons lessons, Location kernel) {
     this.classes = constants.classes;
     this.open = new OpenCalls(maxDepth);
     this.lessons = lessons;
-    this.unions = new Unions(tables);
+    this.unions = new Unions(tables, kernel);
     this.literals = new Literals(this, constants, tables);
   }
 
   /** {@code maxDepth} is how many calls of a recursive method may be open at once. */
   public static Linked link(
       Body root, List<Type> arguments, KernelOptions options, int maxDepth, Constants constants) {
-    Lessons lessons = new Lessons(new HashSet<>(), new HashSet<>(), new HashMap<>());
+    Lessons lessons =
+        new Lessons(new HashSet<>(), new HashSet<>(), new HashMap<>(), new LinkedHashSet<>());
     List<Shape> shapes = arguments.stream().map(Shape::of).toList();
     while (true) {
-      Linker linker = new Linker(constants, maxDepth, lessons);
+      Linker linker = new Linker(constants, maxDepth, lessons, root.function().at());
       try {
         arguments.forEach(linker::dependOn);
         return linker.gather(linker.instance(root, shapes, root.function().at()), options);
@@ -248,12 +252,26 @@ public final class Linker {
     }
   }
 
+  /** The name of a record with inner arrays that the kernel stores into an argument, or null. */
+  @Nullable String replacedRecord() {
+    return lessons.replaced.stream().findFirst().orElse(null);
+  }
+
+  /** Links again, with all inner arrays as values. It returns if they are values already. */
+  void noteReplaced(String record) {
+    if (lessons.replaced.isEmpty()) {
+      lessons.replaced.add(record);
+      throw new Abandoned(null);
+    }
+  }
+
   void dependOn(Type type) {
     String objects = type instanceof ArrayType array ? array.objectClass() : null;
     if (objects != null) {
       dependOnSupertypes(objects);
     } else if ((type instanceof ArrayType array ? array.leaf() : type) instanceof StructType struct
         && struct.body() == null
+        && struct.innerArray() == null
         && structs.add(struct.name())) {
       inputs.addAll(struct.implicitMembers());
     }

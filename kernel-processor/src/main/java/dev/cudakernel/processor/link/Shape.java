@@ -116,7 +116,10 @@ final class Shape {
       return new Shape(scalar, null, List.of());
     }
     if (type instanceof StructType struct) {
-      return of(Kind.Value.of(struct, struct.fields().stream().map(f -> of(f.type())).toList()));
+      RowType inner = struct.innerArray();
+      return inner != null
+          ? of(new Kind.InnerCopy(of(inner.element()), inner.length()))
+          : of(Kind.Value.of(struct, struct.fields().stream().map(f -> of(f.type())).toList()));
     }
     if (!(type instanceof ArrayType array) || !array.isConcrete()) {
       return of(new Kind.Opaque(null));

@@ -2,9 +2,11 @@ package dev.cudakernel.processor.link;
 
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.BinaryOp;
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;
+import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.StructType;
@@ -26,7 +28,10 @@ final class Unions {
   private final Map<ArrayType, Expr> emptyArrays = new HashMap<>();
   private final Map<MethodId, List<Expr>> tables;
 
-  Unions(Map<MethodId, List<Expr>> tables) {
+  private final Location kernel;
+
+  Unions(Map<MethodId, List<Expr>> tables, Location kernel) {
+    this.kernel = kernel;
     this.tables = tables;
   }
 
@@ -198,7 +203,10 @@ final class Unions {
   }
 
   /** What fills the place of a kind that a reference is not. */
-  private Expr zero(Type type) {
+  Expr zero(Type type) {
+    if (type instanceof StructType inner && inner.innerArray() != null) {
+      return Builtin.EMPTY_INNER_ARRAY.apply(kernel, type, List.of());
+    }
     if (type instanceof StructType struct) {
       return new Expr.Construct(struct, struct.fields().stream().map(f -> zero(f.type())).toList());
     }

@@ -11,6 +11,7 @@ import dev.cudakernel.runtime.spi.CpuCall;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ final class CheckedLaunch implements Inspector.Inspection {
   private final ClassLoader originals;
   private final List<Object> given;
   private final List<Object> arguments = new ArrayList<>();
+  private final List<InnerArray> innerArrays = new ArrayList<>();
   private final MethodHandle kernel;
 
   CheckedLaunch(KernelCode code, List<Object> given, InstrumentingLoader loader) {
@@ -77,8 +79,13 @@ final class CheckedLaunch implements Inspector.Inspection {
     for (int i = 0; i < given.size(); i++) {
       if (descriptor.parameters().get(i).written()) {
         watch(arrayAt(i), requireNonNull(names.get(arrayAt(i))));
+        if (descriptor.writesInnerArrays()) {
+          InnerArray.collect(
+              arguments.get(i), given.get(i), descriptor.parameters().get(i).name(), innerArrays);
+        }
       }
     }
+    innerArrays.forEach(inner -> watch(inner.instrumented(), inner.name()));
     this.kernel = instrumentedKernel(code, loader);
   }
 
@@ -152,6 +159,16 @@ final class CheckedLaunch implements Inspector.Inspection {
     }
 
     objects.copyBack(originals);
+    for (InnerArray inner : innerArrays) {
+      requireNonNull(shadows.get(inner.instrumented()))
+          .written()
+          .forEach(
+              at ->
+                  Array.set(
+                      inner.original(),
+                      at,
+                      CrossLoaderCopy.to(originals, Array.get(inner.instrumented(), at))));
+    }
     for (int i = 0; i < given.size(); i++) {
       if (descriptor.parameters().get(i).written() && given.get(i) instanceof Object[] original) {
         copyBack((Object[]) arguments.get(i), original);

@@ -33,6 +33,30 @@ template <class R, class S> __device__ Rows<R, S> moved(Rows<R, S> rows, long lo
 // It leaves the other fields alone, which other threads may be writing.
 template <int OFFSET, class S, class T> __device__ void set_field(S* object, T value) { *(T*) ((char*) object + OFFSET) = value; }
 
+//: inner_element
+// An element of an array that lies within a struct. The last parameter only gives the type. The optimiser may compute
+// this ahead of the index's check, so a bad index reads the first element. NVVM drops the test where the check came first.
+template <class S, class W> __device__ __forceinline__ W inner_element(const S& holder, int offset, int index, int length, W) {
+  return {((const decltype(W::value)*) ((const char*) &holder + offset))[(unsigned) index < (unsigned) length ? index : 0]};
+}
+
+//: set_inner_element
+template <class S, class T> __device__ void set_inner_element(S* holder, int offset, int index, T value) {
+  ((T*) ((char*) holder + offset))[index] = value;
+}
+
+//: copied
+// Converts to the struct of an inner array, which then has a copy of the elements.
+template <class T> struct Copied {
+  const T* from;
+  template <class S> __device__ __forceinline__ operator S() const {
+    S copy;
+    for (unsigned i = 0; i < sizeof copy / sizeof(T); i++) copy.elements.data[i] = from[i];
+    return copy;
+  }
+};
+template <class T> __device__ Copied<T> copied(const T* from) { return {from}; }
+
 //: Aligned
 // __builtin_assume_aligned would do, but it makes the compiler forget __restrict__.
 template <int N, class T> struct alignas(N) Aligned { T value; };

@@ -70,12 +70,13 @@ final class BorrowedArray {
       }
       return;
     }
-    // Each run of elements that the kernel has replaced.
+    // Each run of elements that the kernel has replaced, or may have changed within.
+    boolean changeable = view.type().flat().hasInnerArrays();
     Object[] after = objects();
     Region target = view.packed();
     int start = 0;
     for (int end = 0; end <= after.length; end++) {
-      if (end == after.length || after[end] == before[end]) {
+      if (end == after.length || after[end] == (changeable ? null : before[end])) {
         if (end > start) {
           HostCopy.copy(copy.slice(start, end), target.slice(start, end));
         }

@@ -152,11 +152,12 @@ final class Arguments {
       for (int i = 0; i < size; i++) {
         Parameter parameter = kernel.parameters().get(i);
         View<?> view = view(i);
+        String name = "argument '" + parameter.name() + "' of kernel " + kernel.name();
         if (view != null && parameter.written() == written) {
-          rows.add(
-              view.region(),
-              "argument '" + parameter.name() + "' of kernel " + kernel.name(),
-              written);
+          rows.add(view.region(), name, written);
+        }
+        if (view != null && (parameter.written() && kernel.writesInnerArrays()) == written) {
+          rows.addInnerArrays(view.region(), name, written);
         }
       }
     }

@@ -47,7 +47,10 @@ final class HeapStaging implements AutoCloseable {
   private final List<Output> outputs = new ArrayList<>();
   private final List<Staged<?>> staged = new ArrayList<>();
 
-  HeapStaging(DeviceContext device) {
+  private final boolean writesInnerArrays;
+
+  HeapStaging(DeviceContext device, boolean writesInnerArrays) {
+    this.writesInnerArrays = writesInnerArrays;
     this.device = device;
   }
 
@@ -63,14 +66,16 @@ final class HeapStaging implements AutoCloseable {
     if (access != null && access.writes()) {
       outputs.add(new Output(heap, access == Access.OVERWRITE));
     }
+    View<?> moved =
+        writesInnerArrays && heap.type().flat().hasInnerArrays() ? heap.keepingRecords() : heap;
     if (device.backend().runsOnHeap()) {
       if (access != null && access.reads() && heap.type().holdsObjects()) {
         // Refuses a null, as the copy to a GPU does.
         HostCopy.encodeAll(heap.region());
       }
-      return heap.lentTo(device);
+      return moved.lentTo(device);
     }
-    Staged<?> copy = copyOf(heap);
+    Staged<?> copy = copyOf(moved);
     // Elements that a kernel may leave alone must come back as they were.
     copy.needsContents |= access != null && access != Access.OVERWRITE;
     copy.read |= access != null && access.reads();

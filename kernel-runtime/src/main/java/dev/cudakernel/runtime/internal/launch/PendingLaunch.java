@@ -158,7 +158,7 @@ public final class PendingLaunch implements Launch, Work {
       QueueWaits.drain(queue);
     }
     completeArguments(device);
-    try (HeapStaging staging = new HeapStaging(device)) {
+    try (HeapStaging staging = new HeapStaging(device, code().descriptor().writesInnerArrays())) {
       collectUses(staging);
       chooseEntry();
       staging.copyIn();

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjIntConsumer;
 
 /**
  * How the elements of one array type lie in a device's memory. There is one instance for each type.
@@ -173,6 +174,19 @@ public abstract class ElementType<A> {
   /** Whether its elements are objects that change in place, rather than values. */
   public boolean hasIdentity() {
     return false;
+  }
+
+  /** Whether its elements are records with arrays in them, which a copy must not share. */
+  public boolean hasInnerArrays() {
+    return false;
+  }
+
+  /** Visits the arrays within one element, each with the offset at which it lies. */
+  void forEachInnerArray(Object element, ObjIntConsumer<Object> visitor) {}
+
+  /** A variant that reads into the inner arrays of the records that are there, and keeps those. */
+  public ElementType<A> keepingRecords() {
+    return this;
   }
 
   /** Refuses a type whose elements cannot be made from their bytes. */

@@ -22,10 +22,10 @@ abstract sealed class FieldLayout implements Layout permits RecordLayout, Object
     int end = 0;
     int strictest = 1;
     for (Field field : fields) {
-      Layout layout = Layout.of(field.getType(), enclosing);
+      Layout layout = InnerArrayLayout.of(field, enclosing);
       int offset = roundUp(end, layout.alignment());
       components.add(new Component(open(field, field.getDeclaringClass()), layout, offset));
-      end = offset + layout.size();
+      end = Math.addExact(offset, layout.size());
       strictest = Math.max(strictest, layout.alignment());
     }
     alignment = strictest;
@@ -85,6 +85,31 @@ abstract sealed class FieldLayout implements Layout permits RecordLayout, Object
           at + component.offset,
           requireNonNull(read(component, value), component.field.getName()));
     }
+  }
+
+  boolean hasInnerArrays() {
+    return components.stream()
+        .anyMatch(
+            c ->
+                c.layout instanceof InnerArrayLayout
+                    || (c.layout instanceof FieldLayout inner && inner.hasInnerArrays()));
+  }
+
+  /** Visits the arrays in a value, which starts at an offset. It skips nulls. */
+  void forEachInnerArray(Object value, int at, InnerArrayVisitor visitor) {
+    for (Component component : components) {
+      Object part = component.layout instanceof Primitive ? null : read(component, value);
+      if (part != null && component.layout instanceof FieldLayout inner) {
+        inner.forEachInnerArray(part, at + component.offset, visitor);
+      } else if (part != null && component.layout instanceof InnerArrayLayout layout) {
+        visitor.visit(part, layout, at + component.offset);
+      }
+    }
+  }
+
+  /** Takes one inner array, with its place in the outermost record. */
+  interface InnerArrayVisitor {
+    void visit(Object array, InnerArrayLayout layout, int offset);
   }
 
   static Object read(Component component, Object owner) {

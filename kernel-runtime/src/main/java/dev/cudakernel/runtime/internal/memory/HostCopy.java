@@ -19,6 +19,7 @@ public final class HostCopy {
         && source.type() == from.type()
         && target.type() == from.type()
         && !from.type().hasIdentity()
+        && !from.type().hasInnerArrays()
         && from.offset() % size == 0
         && to.offset() % size == 0) {
       System.arraycopy(

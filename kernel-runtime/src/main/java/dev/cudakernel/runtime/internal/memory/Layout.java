@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How one value lies in a device's memory: as the same type would in C. */
-sealed interface Layout permits Primitive, EnumLayout, FieldLayout {
+sealed interface Layout permits Primitive, EnumLayout, FieldLayout, InnerArrayLayout {
   /** The layout of a type, as a member of the records in {@code enclosing}. */
   static Layout of(Class<?> type, List<Class<?>> enclosing) {
     if (type.isPrimitive()) {
@@ -21,7 +21,7 @@ sealed interface Layout permits Primitive, EnumLayout, FieldLayout {
         "A device cannot hold "
             + type.getTypeName()
             + (enclosing.isEmpty() ? "" : ", which is part of " + enclosing.get(0).getTypeName())
-            + ". Use primitives, enums, and records of them.");
+            + ". Use primitives, enums, and records of them, whose arrays have a @Length.");
   }
 
   int size();

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The elements of an array of records or enum constants, which move one by one. */
@@ -23,6 +24,9 @@ final class ObjectElements<A> extends ElementType<A> {
 
   /** What stands for a null, or null if nulls are refused. */
   private final byte @Nullable [] hole;
+
+  private final boolean hasInnerArrays;
+  private final boolean keepsRecords;
 
   /** A type's codec, once enough of its elements have moved. */
   private static final class Codec {
@@ -48,14 +52,39 @@ final class ObjectElements<A> extends ElementType<A> {
   }
 
   ObjectElements(Class<A> arrayType, Layout layout) {
-    this(arrayType, layout, new Codec(layout), null);
+    this(arrayType, layout, new Codec(layout), null, false);
   }
 
-  private ObjectElements(Class<A> arrayType, Layout layout, Codec codec, byte @Nullable [] hole) {
+  private ObjectElements(
+      Class<A> arrayType,
+      Layout layout,
+      Codec codec,
+      byte @Nullable [] hole,
+      boolean keepsRecords) {
     super(arrayType, layout);
     this.layout = layout;
     this.codec = codec;
     this.hole = hole;
+    this.hasInnerArrays = layout instanceof RecordLayout record && record.hasInnerArrays();
+    this.keepsRecords = keepsRecords;
+  }
+
+  @Override
+  public boolean hasInnerArrays() {
+    return hasInnerArrays;
+  }
+
+  @Override
+  void forEachInnerArray(Object element, ObjIntConsumer<Object> visitor) {
+    if (layout instanceof RecordLayout record) {
+      record.forEachInnerArray(
+          element, 0, (array, unused, offset) -> visitor.accept(array, offset));
+    }
+  }
+
+  @Override
+  public ElementType<A> keepingRecords() {
+    return new ObjectElements<>(arrayType(), layout, codec, hole, hasInnerArrays);
   }
 
   @Override
@@ -79,7 +108,7 @@ final class ObjectElements<A> extends ElementType<A> {
     } else if (size() >= Long.BYTES) {
       new SplittableRandom().nextBytes(marker);
     }
-    return new ObjectElements<>(arrayType(), layout, codec, marker);
+    return new ObjectElements<>(arrayType(), layout, codec, marker, false);
   }
 
   @Override
@@ -110,6 +139,12 @@ final class ObjectElements<A> extends ElementType<A> {
         return;
       } catch (NullPointerException e) {
         nullPart = "'s component '" + e.getMessage() + "'";
+      } catch (InnerArrayLayout.WrongLength e) {
+        throw new IllegalArgumentException(
+            (index < 0 ? "In the value, " : "In element " + index + " of the " + this + ", ")
+                + e.getMessage()
+                + ". Give it that length.",
+            e);
       }
     }
     throw new IllegalArgumentException(
@@ -152,7 +187,14 @@ final class ObjectElements<A> extends ElementType<A> {
 
   private void readOne(ByteBuffer source, Object[] elements, int index, boolean skipsInvalid) {
     try {
-      elements[index] = layout.get(source, source.position());
+      if (keepsRecords && layout instanceof RecordLayout record) {
+        record.forEachInnerArray(
+            elements[index],
+            source.position(),
+            (array, inner, at) -> inner.getInto(array, source, at));
+      } else {
+        elements[index] = layout.get(source, source.position());
+      }
     } catch (IllegalArgumentException e) {
       if (!skipsInvalid) {
         throw new IllegalStateException(
@@ -171,7 +213,7 @@ final class ObjectElements<A> extends ElementType<A> {
 
   @Override
   public ElementType<A> skippingInvalid() {
-    return new ObjectElements<>(arrayType(), layout, codec, new byte[size()]);
+    return new ObjectElements<>(arrayType(), layout, codec, new byte[size()], false);
   }
 
   @Override

@@ -48,7 +48,9 @@ final class RecordCodec {
 
   static Optional<RecordCodec> of(Layout layout) {
     try {
-      return layout instanceof RecordLayout record && fields(record) <= MAX_FIELDS
+      return layout instanceof RecordLayout record
+              && fields(record) <= MAX_FIELDS
+              && !record.hasInnerArrays()
           ? Optional.of(new RecordCodec(record))
           : Optional.empty();
     } catch (ReflectiveOperationException e) {

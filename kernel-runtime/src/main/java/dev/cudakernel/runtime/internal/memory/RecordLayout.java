@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** A record's components in their order. */
 final class RecordLayout extends FieldLayout {
@@ -59,7 +60,7 @@ final class RecordLayout extends FieldLayout {
     }
     for (int i = 0; i < values.length; i++) {
       Object kept = read(components.get(i), record);
-      if (!values[i].equals(kept)) {
+      if (!Objects.deepEquals(values[i], kept)) {
         throw new IllegalStateException(
             "The constructor of "
                 + constructor.getName()

@@ -51,18 +51,32 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
 
   /** The same heap elements, for a kernel that only writes them, and so may meet nulls. */
   public View<A> keepingNulls() {
+    return movedBy(ElementType::keepingNulls);
+  }
+
+  /** The same heap elements, for a kernel that writes into their inner arrays. */
+  public View<A> keepingRecords() {
+    return movedBy(ElementType::keepingRecords);
+  }
+
+  /** Picks a variant of any type. */
+  private interface Variant {
+    <B> ElementType<B> of(ElementType<B> type);
+  }
+
+  private View<A> movedBy(Variant variant) {
     if (region.memory() instanceof RowsMemory<?> rows && rows.elementType().holdsObjects()) {
-      return in(rows.movedBy(rows.elementType().keepingNulls()));
+      return in(rows.movedBy(variant.of(rows.elementType())));
     }
     // The array's own type decides: primitives that are seen as records have no nulls.
     if (!(region.memory() instanceof ArrayMemory<?> heap && heap.type().holdsObjects())) {
       return this;
     }
-    return in(keepingNulls(heap));
+    return in(movedBy(heap, variant));
   }
 
-  private static <B> Memory keepingNulls(ArrayMemory<B> heap) {
-    return new ArrayMemory<>(heap.type().keepingNulls(), heap.array());
+  private static <B> Memory movedBy(ArrayMemory<B> heap, Variant variant) {
+    return new ArrayMemory<>(variant.of(heap.type()), heap.array());
   }
 
   private View<A> in(Memory memory) {

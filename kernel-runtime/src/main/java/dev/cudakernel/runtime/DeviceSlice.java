@@ -43,16 +43,21 @@ public final class DeviceSlice<A> extends Slice<A> {
 
   @Override
   public DeviceSlice<A> slice(int axis, long from, long to) {
-    return new DeviceSlice<>(view.slice(axis, from, to), false);
+    return (DeviceSlice<A>) super.slice(axis, from, to);
   }
 
   @Override
   public <B> DeviceSlice<B> reshape(Class<B> arrayType, long... shape) {
-    return new DeviceSlice<>(view.reshape(ElementType.of(arrayType), shape), false);
+    return (DeviceSlice<B>) super.reshape(arrayType, shape);
   }
 
   @Override
   public <B> DeviceSlice<B> flatten(Class<B> arrayType) {
-    return reshape(arrayType, view.region().length());
+    return (DeviceSlice<B>) super.flatten(arrayType);
+  }
+
+  @Override
+  <B> DeviceSlice<B> with(View<B> part) {
+    return new DeviceSlice<>(part, false);
   }
 }

@@ -90,16 +90,21 @@ public final class HostSlice<A> extends Slice<A> {
 
   @Override
   public HostSlice<A> slice(int axis, long from, long to) {
-    return new HostSlice<>(view.slice(axis, from, to), false);
+    return (HostSlice<A>) super.slice(axis, from, to);
   }
 
   @Override
   public <B> HostSlice<B> reshape(Class<B> arrayType, long... shape) {
-    return new HostSlice<>(view.reshape(ElementType.of(arrayType), shape), false);
+    return (HostSlice<B>) super.reshape(arrayType, shape);
   }
 
   @Override
   public <B> HostSlice<B> flatten(Class<B> arrayType) {
-    return reshape(arrayType, view.region().length());
+    return (HostSlice<B>) super.flatten(arrayType);
+  }
+
+  @Override
+  <B> HostSlice<B> with(View<B> part) {
+    return new HostSlice<>(part, false);
   }
 }

@@ -248,7 +248,9 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
    * A view of the indices from {@code from} up to {@code to} along one axis, where 0 is the
    * outermost. Along any other, such as a matrix's columns, it has gaps between its rows.
    */
-  public abstract Slice<A> slice(int axis, long from, long to);
+  public Slice<A> slice(int axis, long from, long to) {
+    return with(view.slice(axis, from, to));
+  }
 
   /**
    * A view of the same elements in another shape, such as {@code reshape(float[][].class, rows,
@@ -256,14 +258,21 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
    *
    * @throws IllegalArgumentException if that has another number of elements, or this slice has gaps
    */
-  public abstract <B> Slice<B> reshape(Class<B> arrayType, long... shape);
+  public <B> Slice<B> reshape(Class<B> arrayType, long... shape) {
+    return with(view.reshape(ElementType.of(arrayType), shape));
+  }
 
   /**
    * A view of the same elements in one dimension, such as {@code flatten(float[].class)}.
    *
    * @throws IllegalArgumentException if this slice has gaps
    */
-  public abstract <B> Slice<B> flatten(Class<B> arrayType);
+  public <B> Slice<B> flatten(Class<B> arrayType) {
+    return reshape(arrayType, view.region().length());
+  }
+
+  /** A slice of this class for a view of this one's memory. */
+  abstract <B> Slice<B> with(View<B> part);
 
   /**
    * A view of the same bytes as another type.

@@ -35,6 +35,7 @@
     <!-- The tags of the tests that take minutes together. CI runs them all. -->
     <excludedGroups>brute-force,large,libraries</excludedGroups>
 
+    <asm.version>9.9</asm.version>
     <auto-service.version>1.1.1</auto-service.version>
     <cuda-redist.version>12.9-9.10-1.5.12</cuda-redist.version>
     <jcuda.version>12.6.0</jcuda.version>
@@ -80,6 +81,11 @@
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna</artifactId>
         <version>5.19.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-analysis</artifactId>
+        <version>${asm.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
@@ -168,6 +174,52 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <!-- Gives a jar its own copy of ASM, since a user's class path may hold an older one. -->
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <artifactSet>
+                  <includes>
+                    <include>org.ow2.asm:*</include>
+                  </includes>
+                </artifactSet>
+                <relocations>
+                  <relocation>
+                    <pattern>org.objectweb.asm</pattern>
+                    <shadedPattern>${asm.package}</shadedPattern>
+                  </relocation>
+                </relocations>
+                <filters>
+                  <filter>
+                    <artifact>org.ow2.asm:*</artifact>
+                    <includes>
+                      <include>org/**</include>
+                    </includes>
+                  </filter>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <!-- The plugin keeps no module descriptor of its own accord. -->
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                    <resource>module-info.class</resource>
+                    <file>${project.build.outputDirectory}/module-info.class</file>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -11,6 +11,10 @@
   <artifactId>kernel-processor</artifactId>
   <description>Translates kernels to CUDA C and writes their launchers.</description>
 
+  <properties>
+    <asm.package>dev.cudakernel.processor.asm</asm.package>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cudakernel</groupId>
@@ -33,7 +37,6 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-analysis</artifactId>
-      <version>9.9</version>
     </dependency>
     <dependency>
       <groupId>com.google.auto.service</groupId>
@@ -85,50 +88,7 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- All processors share one class path, on which another may have put an older ASM. -->
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.1</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <artifactSet>
-                <includes>
-                  <include>org.ow2.asm:*</include>
-                </includes>
-              </artifactSet>
-              <relocations>
-                <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>dev.cudakernel.processor.asm</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>org.ow2.asm:*</artifact>
-                  <includes>
-                    <include>org/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <!-- The plugin keeps no module descriptor of its own accord. -->
-                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>module-info.class</resource>
-                  <file>${project.build.outputDirectory}/module-info.class</file>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

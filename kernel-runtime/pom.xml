@@ -11,6 +11,10 @@
   <artifactId>kernel-runtime</artifactId>
   <description>Devices, slices, streams, events and launches.</description>
 
+  <properties>
+    <asm.package>dev.cudakernel.runtime.internal.asm</asm.package>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cudakernel</groupId>
@@ -51,6 +55,10 @@
       <classifier>windows-x86_64</classifier>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -61,4 +69,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The jar of an earlier build holds ASM already, and must not be shaded again. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

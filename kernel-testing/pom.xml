@@ -19,7 +19,7 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>
-      <version>9.9</version>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

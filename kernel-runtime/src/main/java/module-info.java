@@ -9,6 +9,8 @@ module dev.cudakernel.runtime {
   // Gradle leaves a jar that has no module name on the class path. See ModuleAccess.
   requires static jcuda;
   requires static org.jspecify;
+  // The jar holds its own copy of ASM, under another name.
+  requires static org.objectweb.asm.tree.analysis;
 
   exports dev.cudakernel.runtime;
   exports dev.cudakernel.runtime.nvtx;

@@ -25,6 +25,6 @@ public final class Cluster {
   /** Like {@link Gpu#syncThreads}, for every thread of the cluster. */
   @Intrinsic(value = "java::sync_cluster()", effect = Effect.COLLECTIVE)
   public static void sync() {
-    GridPlace.current().syncCluster();
+    GridPlace.sync(GridPlace.Scope.CLUSTER, false);
   }
 }

@@ -29,13 +29,13 @@ public final class Gpu {
    */
   @Intrinsic(value = "__syncthreads()", effect = Effect.COLLECTIVE)
   public static void syncThreads() {
-    GridPlace.current().syncThreads(false);
+    GridPlace.sync(GridPlace.Scope.BLOCK, false);
   }
 
   /** Like {@link #syncThreads}, and counts the threads that passed true. */
   @Intrinsic(value = "__syncthreads_count($0)", effect = Effect.COLLECTIVE)
   public static int syncThreadsCount(boolean vote) {
-    return GridPlace.current().syncThreads(vote);
+    return GridPlace.sync(GridPlace.Scope.BLOCK, vote);
   }
 
   /** Like {@link #syncThreads}, and tells whether any thread passed true. */
@@ -56,7 +56,7 @@ public final class Gpu {
    */
   @Intrinsic(value = "java::sync_grid(fault)", effect = Effect.GRID)
   public static void syncGrid() {
-    GridPlace.current().syncGrid();
+    GridPlace.sync(GridPlace.Scope.GRID, false);
   }
 
   /** Keeps this thread's earlier accesses before its later ones, as seen by its block. */

@@ -2,9 +2,8 @@ package dev.cudakernel;
 
 import dev.cudakernel.Intrinsic.Effect;
 import dev.cudakernel.internal.GridPlace;
+import dev.cudakernel.internal.Lanes;
 import dev.cudakernel.internal.Shuffles;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.LongBinaryOperator;
 
 /**
  * What the 32 threads of a warp do together.
@@ -46,7 +45,7 @@ return lane;
   /** Waits for the lanes of a mask, and makes their earlier writes visible to them. */
   @Intrinsic(value = "__syncwarp($0)", effect = Effect.COLLECTIVE)
   public static void sync(int mask) {
-    GridPlace.current().exchange(mask, 0);
+    GridPlace.exchange(mask, 0);
   }
 
   /** One bit for each lane that passed true. */
@@ -58,7 +57,7 @@ return lane;
   /** One bit for each lane of a mask that passed true. */
   @Intrinsic(value = "__ballot_sync($0, $1)", effect = Effect.COLLECTIVE)
   public static int ballot(int mask, boolean vote) {
-    return GridPlace.current().exchange(mask, vote ? 1 : 0).ballot();
+    return GridPlace.exchange(mask, vote ? 1 : 0).ballot();
   }
 
   /**
@@ -78,7 +77,9 @@ return lanes;
 """,
       effect = Effect.COLLECTIVE)
   public static int matchBit(int value, int bit) {
-    return (value & bit) != 0 ? ballot(true) : ~ballot(false);
+    // All ones if the bit is set. A branch on it would be mispredicted for every other lane.
+    int own = ((value & bit) | -(value & bit)) >> 31;
+    return GridPlace.exchange(ALL, own & 1).ballot() ^ ~own;
   }
 
   /** Whether any lane passed true. */
@@ -332,7 +333,7 @@ return lanes;
   /** The sum of the values of all lanes. */
   @Intrinsic(value = "java::reduce_add($0)", effect = Effect.COLLECTIVE)
   public static int reduceAdd(int value) {
-    return (int) GridPlace.current().exchange(ALL, value).reduce(Long::sum);
+    return (int) GridPlace.exchange(ALL, value).reduce(Long::sum);
   }
 
   /** The sum of the values of all lanes. */
@@ -340,7 +341,7 @@ return lanes;
       value = "return java::reduce($0, [](long long a, long long b) { return java::add(a, b); });",
       effect = Effect.COLLECTIVE)
   public static long reduceAdd(long value) {
-    return GridPlace.current().exchange(ALL, value).reduce(Long::sum);
+    return GridPlace.exchange(ALL, value).reduce(Long::sum);
   }
 
   /** The sum of the values of all lanes. */
@@ -348,7 +349,9 @@ return lanes;
       value = "return java::reduce($0, [](float a, float b) { return a + b; });",
       effect = Effect.COLLECTIVE)
   public static float reduceAdd(float value) {
-    return (float) reduce(value, (a, b) -> (float) (a + b));
+    return (float)
+        GridPlace.exchange(ALL, Double.doubleToRawLongBits(value))
+            .reduceDoubles(Lanes::sumOfFloats);
   }
 
   /** The sum of the values of all lanes. */
@@ -356,13 +359,13 @@ return lanes;
       value = "return java::reduce($0, [](double a, double b) { return a + b; });",
       effect = Effect.COLLECTIVE)
   public static double reduceAdd(double value) {
-    return reduce(value, Double::sum);
+    return GridPlace.exchange(ALL, Double.doubleToRawLongBits(value)).reduceDoubles(Double::sum);
   }
 
   /** The least of the values of all lanes. */
   @Intrinsic(value = "java::reduce_min($0)", effect = Effect.COLLECTIVE)
   public static int reduceMin(int value) {
-    return (int) GridPlace.current().exchange(ALL, value).reduce(Long::min);
+    return (int) GridPlace.exchange(ALL, value).reduce(Long::min);
   }
 
   /** The least of the values of all lanes. */
@@ -370,7 +373,7 @@ return lanes;
       value = "return java::reduce($0, [](long long a, long long b) { return min(a, b); });",
       effect = Effect.COLLECTIVE)
   public static long reduceMin(long value) {
-    return GridPlace.current().exchange(ALL, value).reduce(Long::min);
+    return GridPlace.exchange(ALL, value).reduce(Long::min);
   }
 
   /** The least of the values of all lanes. */
@@ -378,7 +381,8 @@ return lanes;
       value = "return java::reduce($0, [](float a, float b) { return java::min(a, b); });",
       effect = Effect.COLLECTIVE)
   public static float reduceMin(float value) {
-    return (float) reduce(value, (a, b) -> Math.min(a, b));
+    return (float)
+        GridPlace.exchange(ALL, Double.doubleToRawLongBits(value)).reduceDoubles(Double::min);
   }
 
   /** The least of the values of all lanes. */
@@ -386,13 +390,13 @@ return lanes;
       value = "return java::reduce($0, [](double a, double b) { return java::min(a, b); });",
       effect = Effect.COLLECTIVE)
   public static double reduceMin(double value) {
-    return reduce(value, Double::min);
+    return GridPlace.exchange(ALL, Double.doubleToRawLongBits(value)).reduceDoubles(Double::min);
   }
 
   /** The greatest of the values of all lanes. */
   @Intrinsic(value = "java::reduce_max($0)", effect = Effect.COLLECTIVE)
   public static int reduceMax(int value) {
-    return (int) GridPlace.current().exchange(ALL, value).reduce(Long::max);
+    return (int) GridPlace.exchange(ALL, value).reduce(Long::max);
   }
 
   /** The greatest of the values of all lanes. */
@@ -400,7 +404,7 @@ return lanes;
       value = "return java::reduce($0, [](long long a, long long b) { return max(a, b); });",
       effect = Effect.COLLECTIVE)
   public static long reduceMax(long value) {
-    return GridPlace.current().exchange(ALL, value).reduce(Long::max);
+    return GridPlace.exchange(ALL, value).reduce(Long::max);
   }
 
   /** The greatest of the values of all lanes. */
@@ -408,7 +412,8 @@ return lanes;
       value = "return java::reduce($0, [](float a, float b) { return java::max(a, b); });",
       effect = Effect.COLLECTIVE)
   public static float reduceMax(float value) {
-    return (float) reduce(value, (a, b) -> Math.max(a, b));
+    return (float)
+        GridPlace.exchange(ALL, Double.doubleToRawLongBits(value)).reduceDoubles(Double::max);
   }
 
   /** The greatest of the values of all lanes. */
@@ -416,57 +421,48 @@ return lanes;
       value = "return java::reduce($0, [](double a, double b) { return java::max(a, b); });",
       effect = Effect.COLLECTIVE)
   public static double reduceMax(double value) {
-    return reduce(value, Double::max);
+    return GridPlace.exchange(ALL, Double.doubleToRawLongBits(value)).reduceDoubles(Double::max);
   }
 
   /** The bitwise and of the values of all lanes. */
   @Intrinsic(value = "java::reduce_and($0)", effect = Effect.COLLECTIVE)
   public static int reduceAnd(int value) {
-    return (int) GridPlace.current().exchange(ALL, value).reduce((a, b) -> a & b);
+    return (int) GridPlace.exchange(ALL, value).reduce((a, b) -> a & b);
   }
 
   /** The bitwise or of the values of all lanes. */
   @Intrinsic(value = "java::reduce_or($0)", effect = Effect.COLLECTIVE)
   public static int reduceOr(int value) {
-    return (int) GridPlace.current().exchange(ALL, value).reduce((a, b) -> a | b);
+    return (int) GridPlace.exchange(ALL, value).reduce((a, b) -> a | b);
   }
 
   /** The bitwise xor of the values of all lanes. */
   @Intrinsic(value = "java::reduce_xor($0)", effect = Effect.COLLECTIVE)
   public static int reduceXor(int value) {
-    return (int) GridPlace.current().exchange(ALL, value).reduce((a, b) -> a ^ b);
-  }
-
-  private static double reduce(double value, DoubleBinaryOperator operator) {
-    LongBinaryOperator onBits =
-        (a, b) ->
-            Double.doubleToRawLongBits(
-                operator.applyAsDouble(Double.longBitsToDouble(a), Double.longBitsToDouble(b)));
-    return Double.longBitsToDouble(
-        GridPlace.current().exchange(ALL, Double.doubleToRawLongBits(value)).reduce(onBits));
+    return (int) GridPlace.exchange(ALL, value).reduce((a, b) -> a ^ b);
   }
 
   /** Like {@link #shuffle(int, int)}, for a record or another value that holds no array. */
   @Intrinsic(value = "java::shuffle($0, $1)", effect = Effect.COLLECTIVE)
   public static <T> T shuffle(T value, int lane) {
-    return Shuffles.object(value, own -> lane & (SIZE - 1));
+    return Shuffles.object(value, lane & (SIZE - 1));
   }
 
   /** Like {@link #shuffleUp(int, int)}, for a record or another value that holds no array. */
   @Intrinsic(value = "java::shuffle_up($0, $1)", effect = Effect.COLLECTIVE)
   public static <T> T shuffleUp(T value, int delta) {
-    return Shuffles.object(value, own -> own - (delta & (SIZE - 1)));
+    return Shuffles.object(value, laneId() - (delta & (SIZE - 1)));
   }
 
   /** Like {@link #shuffleDown(int, int)}, for a record or another value that holds no array. */
   @Intrinsic(value = "java::shuffle_down($0, $1)", effect = Effect.COLLECTIVE)
   public static <T> T shuffleDown(T value, int delta) {
-    return Shuffles.object(value, own -> own + (delta & (SIZE - 1)));
+    return Shuffles.object(value, laneId() + (delta & (SIZE - 1)));
   }
 
   /** Like {@link #shuffleXor(int, int)}, for a record or another value that holds no array. */
   @Intrinsic(value = "java::shuffle_xor($0, $1)", effect = Effect.COLLECTIVE)
   public static <T> T shuffleXor(T value, int flip) {
-    return Shuffles.object(value, own -> own ^ (flip & (SIZE - 1)));
+    return Shuffles.object(value, laneId() ^ (flip & (SIZE - 1)));
   }
 }

@@ -40,7 +40,7 @@ public final class Wgmma {
     GridPlace place = GridPlace.current();
     Demands.that(
         (place.rank() | 127) < place.blockThreads()
-            && place.exchange(Warp.ALL, 0).present() == Warp.ALL,
+            && GridPlace.exchange(Warp.ALL, 0).present() == Warp.ALL,
         Demands.WHOLE_GROUP);
   }
 

@@ -72,7 +72,7 @@ public final class Demands {
 
   /** Exchanges an object within a warp, which must be whole, and gives that of each lane. */
   public static Object[] fromWholeWarp(Object own) {
-    Lanes lanes = GridPlace.current().exchange(-1, 0, own);
+    Lanes lanes = GridPlace.exchange(-1, 0, own);
     that(lanes.present() == -1, WHOLE_WARP);
     return lanes.objects();
   }

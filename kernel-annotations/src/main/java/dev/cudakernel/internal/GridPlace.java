@@ -9,6 +9,33 @@ public interface GridPlace {
     return KernelThread.current().grid();
   }
 
+  /** The threads that meet at a barrier. */
+  enum Scope {
+    BLOCK,
+    CLUSTER,
+    GRID
+  }
+
+  /** Waits at a barrier, and gives how many threads voted true. */
+  static int sync(Scope scope, boolean vote) {
+    // The place is asked for each time, so that a resumable form has nothing to save.
+    current().arriveAtBarrier(scope, vote);
+    current().await();
+    return current().leaveBarrier();
+  }
+
+  /** Waits for the lanes of the mask that have not returned. */
+  static Lanes exchange(int mask, long value) {
+    return exchange(mask, value, null);
+  }
+
+  /** Waits for the lanes of the mask that have not returned, and takes an object from each too. */
+  static Lanes exchange(int mask, long value, @Nullable Object object) {
+    current().arriveInWarp(mask, value, object);
+    current().await();
+    return current().leaveWarpCall();
+  }
+
   int threadIdx(int axis);
 
   int blockIdx(int axis);
@@ -30,11 +57,6 @@ public interface GridPlace {
 
   int dynamicSharedBytes();
 
-  /** Returns how many threads voted true. */
-  int syncThreads(boolean vote);
-
-  void syncGrid();
-
   int clusterRank();
 
   int clusterSize();
@@ -42,15 +64,19 @@ public interface GridPlace {
   /** The coordinates of the cluster's first block. */
   List<Integer> clusterOrigin();
 
-  void syncCluster();
+  /** Starts a wait at a barrier. {@link #await} and {@link #leaveBarrier} must follow. */
+  void arriveAtBarrier(Scope scope, boolean vote);
 
-  /** Waits for the lanes of the mask that have not returned. */
-  default Lanes exchange(int mask, long value) {
-    return exchange(mask, value, this);
-  }
+  /** Starts a wait for some lanes. {@link #await} and {@link #leaveWarpCall} must follow. */
+  void arriveInWarp(int mask, long value, @Nullable Object object);
 
-  /** Waits for the lanes of the mask that have not returned, and takes an object from each too. */
-  Lanes exchange(int mask, long value, Object object);
+  /** The one place where a thread waits. A resumable form suspends itself in place of this call. */
+  void await();
+
+  /** How many threads voted true at a block's barrier. */
+  int leaveBarrier();
+
+  Lanes leaveWarpCall();
 
   /** Whether an array is a shared array of this block, or a row of one. */
   boolean isShared(Object array);

@@ -11,7 +11,8 @@ public abstract class KernelThread {
   private static final AtomicInteger WATCHED_LAUNCHES = new AtomicInteger();
 
   public static @Nullable KernelThread currentOrNull() {
-    return CURRENT.get();
+    KernelThread thread = CURRENT.get();
+    return thread == null ? null : thread.acting();
   }
 
   /**
@@ -26,8 +27,13 @@ public abstract class KernelThread {
     thread.onCheckpoint();
   }
 
+  /** Tells that a thread has polled in vain, so that others should run. */
+  public static void pause(KernelThread thread) {
+    thread.onPause();
+  }
+
   public static KernelThread current() {
-    KernelThread thread = CURRENT.get();
+    KernelThread thread = currentOrNull();
     if (thread == null) {
       throw outsideGrid();
     }
@@ -37,7 +43,7 @@ public abstract class KernelThread {
   /** Keeps a spin loop from starving other threads, or from outliving its launch's fault. */
   public static void checkpoint() {
     if (WATCHED_LAUNCHES.get() > 0) {
-      KernelThread thread = CURRENT.get();
+      KernelThread thread = currentOrNull();
       if (thread != null) {
         thread.onCheckpoint();
       }
@@ -67,4 +73,11 @@ public abstract class KernelThread {
   public abstract GridPlace grid();
 
   protected abstract void onCheckpoint();
+
+  protected abstract void onPause();
+
+  /** Itself, unless it plays several CUDA threads, and a wrapper stands in for the running one. */
+  protected KernelThread acting() {
+    return this;
+  }
 }

@@ -2,7 +2,6 @@ package dev.cudakernel.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * An mbarrier on the CPU device. Its long holds the phase's parity, the arrivals of a phase, those
@@ -20,7 +19,6 @@ public final class Phases {
   private static final int BYTES = 41;
 
   private static final long COUNT = (1 << 20) - 1;
-  private static final long NAP_NANOS = 50_000;
 
   private Phases() {}
 
@@ -44,7 +42,7 @@ public final class Phases {
     KernelThread.checkpoint();
     boolean ended = (((long) STATE.getVolatile(barriers, index) ^ phase) & 1) != 0;
     if (!ended) {
-      LockSupport.parkNanos(NAP_NANOS);
+      KernelThread.pause(KernelThread.current());
     }
     return ended;
   }

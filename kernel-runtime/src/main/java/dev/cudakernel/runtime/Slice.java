@@ -2,6 +2,7 @@ package dev.cudakernel.runtime;
 
 import dev.cudakernel.runtime.internal.api.LentViews;
 import dev.cudakernel.runtime.internal.api.SliceWatch;
+import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.order.Capture;
 import dev.cudakernel.runtime.internal.order.ChannelTransfers;
 import dev.cudakernel.runtime.internal.order.Transfers;

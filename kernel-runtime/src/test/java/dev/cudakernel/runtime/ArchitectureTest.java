@@ -18,7 +18,17 @@ class ArchitectureTest {
 
   /** A package may import only those after it. */
   private static final List<String> LAYERS =
-      List.of("api", "launch", "order", "resource", "cpu", "cuda", "backend", "fault", "memory");
+      List.of(
+          "api",
+          "launch",
+          "order",
+          "resource",
+          "cpu",
+          "resumable",
+          "cuda",
+          "backend",
+          "fault",
+          "memory");
 
   private static String internal(String name) {
     return "dev.cudakernel.runtime.internal." + name + "..";

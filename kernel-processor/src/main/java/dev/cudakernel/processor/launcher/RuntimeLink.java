@@ -15,6 +15,7 @@ import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.ParameterList;
 import dev.cudakernel.processor.model.Specialization;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,6 +50,11 @@ final class RuntimeLink {
                 .returns(InputStream.class)
                 .addParameter(String.class, "name")
                 .addStatement("return $T.class.getResourceAsStream(name)", launcher)
+                .build())
+        .addMethod(
+            override("lookup")
+                .returns(MethodHandles.Lookup.class)
+                .addStatement("return $T.lookup()", MethodHandles.class)
                 .build())
         .addMethod(
             override("run")

@@ -7,6 +7,7 @@ import dev.cudakernel.runtime.internal.api.Devices;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.internal.launch.LaunchableKernel;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -77,8 +78,13 @@ public abstract class GeneratedKernel {
     }
 
     @Override
-    public Class<?> type() {
-      return GeneratedKernel.this.getClass();
+    public Object link() {
+      return GeneratedKernel.this;
+    }
+
+    @Override
+    public MethodHandles.Lookup lookup() {
+      return GeneratedKernel.this.lookup();
     }
   }
 
@@ -87,6 +93,14 @@ public abstract class GeneratedKernel {
 
   /** Calls the kernel's own method. */
   protected abstract void run(CpuCall call) throws Throwable;
+
+  /**
+   * Lets the CPU device define classes beside the kernel's. In a named module that does not open
+   * the package, only the launcher's own lookup can.
+   */
+  protected MethodHandles.Lookup lookup() {
+    return MethodHandles.publicLookup();
+  }
 
   /** Starts a launch. */
   public final KernelCall call() {

@@ -10,7 +10,6 @@ import dev.cudakernel.runtime.internal.cpu.Inspector;
 import dev.cudakernel.runtime.spi.CpuCall;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -51,6 +50,7 @@ final class CheckedLaunch implements Inspector.Inspection {
   private final List<Object> given;
   private final List<Object> arguments = new ArrayList<>();
   private final List<InnerArray> innerArrays = new ArrayList<>();
+  private final Object link;
   private final MethodHandle kernel;
 
   CheckedLaunch(KernelCode code, List<Object> given, InstrumentingLoader loader) {
@@ -86,7 +86,14 @@ final class CheckedLaunch implements Inspector.Inspection {
       }
     }
     innerArrays.forEach(inner -> watch(inner.instrumented(), inner.name()));
-    this.kernel = instrumentedKernel(code, loader);
+    try {
+      this.link = instrumentedLink(code, loader);
+      this.kernel = runOf(link);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(
+          "The launcher of " + descriptor.name() + " was not generated. Use the CPU device for it.",
+          e);
+    }
   }
 
   private void watch(Object array, String name) {
@@ -108,25 +115,40 @@ final class CheckedLaunch implements Inspector.Inspection {
     return given.get(position) instanceof TensorView map ? map.array() : arguments.get(position);
   }
 
-  private static MethodHandle instrumentedKernel(KernelCode code, InstrumentingLoader loader) {
-    try {
-      Class<?> link = Class.forName(code.launcher().type().getName(), true, loader);
-      Constructor<?> constructor = link.getDeclaredConstructors()[0];
-      Method run = link.getDeclaredMethod("run", CpuCall.class);
-      AccessibleObject.setAccessible(new AccessibleObject[] {constructor, run}, true);
-      // The link of a kernel with constant parameters also takes those, which its run does not use.
-      Object[] arguments = {KernelDescriptor.FORMAT, code.files().stem(), new int[0][]};
-      return MethodHandles.lookup()
-          .unreflect(run)
-          .bindTo(
-              constructor.newInstance(Arrays.copyOf(arguments, constructor.getParameterCount())));
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(
-          "The launcher of "
-              + code.descriptor().name()
-              + " was not generated. Use the CPU device for it.",
-          e);
-    }
+  private static Object instrumentedLink(KernelCode code, InstrumentingLoader loader)
+      throws ReflectiveOperationException {
+    Constructor<?> constructor =
+        Class.forName(code.launcher().type().getName(), true, loader).getDeclaredConstructors()[0];
+    constructor.setAccessible(true);
+    // The link of a kernel with constant parameters also takes those, which its run does not use.
+    Object[] arguments = {KernelDescriptor.FORMAT, code.files().stem(), new int[0][]};
+    return constructor.newInstance(Arrays.copyOf(arguments, constructor.getParameterCount()));
+  }
+
+  private static MethodHandle runOf(Object link) throws ReflectiveOperationException {
+    Method run = link.getClass().getDeclaredMethod("run", CpuCall.class);
+    run.setAccessible(true);
+    return MethodHandles.lookup().unreflect(run).bindTo(link);
+  }
+
+  @Override
+  public Object link() {
+    return link;
+  }
+
+  @Override
+  public CpuCall translate(CpuCall call) {
+    return new SingleIndexCall(call, 0);
+  }
+
+  @Override
+  public Inspector.StandIn start(KernelThread host) {
+    return CheckedThread.ofThread(this, host);
+  }
+
+  @Override
+  public Throwable explain(Throwable thrown) {
+    return CrossLoaderCopy.thrown(originals, unwritten.rootCauseOf(thrown));
   }
 
   @Override
@@ -146,7 +168,7 @@ final class CheckedLaunch implements Inspector.Inspection {
             .run(() -> kernel.invoke(single));
       }
     } catch (Throwable e) {
-      throw CrossLoaderCopy.thrown(originals, unwritten.rootCauseOf(e));
+      throw explain(e);
     }
   }
 

@@ -25,6 +25,10 @@ final class CheckedPlace implements GridPlace {
   private @Nullable BarrierRound ofCluster;
   private @Nullable BarrierRound ofGrid;
 
+  // The cluster's or grid's barrier, and the warp's sync, at which the thread last waited, if any.
+  private @Nullable BarrierRound widerBarrier;
+  private @Nullable BarrierRound warpSync;
+
   /** The caller holds the launch's monitor. */
   CheckedPlace(CheckedThread thread, CheckedBlock block, GridPlace delegate) {
     this.thread = thread;
@@ -46,11 +50,10 @@ final class CheckedPlace implements GridPlace {
     return requireNonNull(thread.frame).outside();
   }
 
-  /**
-   * Waits at a barrier, and merges clocks. A cluster's or a grid's barrier is also one of the
-   * block.
-   */
-  private void passBarrier(@Nullable BarrierRound widerBarrier, Runnable wait) {
+  /** Merges clocks. A cluster's or a grid's barrier is also one of the block. */
+  @Override
+  public void arriveAtBarrier(Scope scope, boolean vote) {
+    widerBarrier = scope == Scope.GRID ? ofGrid : scope == Scope.CLUSTER ? ofCluster : null;
     synchronized (launch) {
       block.arriveAtBarrier(thread, call());
       ofBlock.add(thread.clock);
@@ -61,7 +64,16 @@ final class CheckedPlace implements GridPlace {
         widerBarrier.add(thread.clock.with(block.key, thread.phase + 1));
       }
     }
-    wait.run();
+    delegate.arriveAtBarrier(scope, vote);
+  }
+
+  @Override
+  public void await() {
+    delegate.await();
+  }
+
+  @Override
+  public int leaveBarrier() {
     synchronized (launch) {
       thread.clock = widerBarrier == null ? ofBlock.clock : widerBarrier.clock;
       thread.toRelease = ofBlock.toRelease;
@@ -72,6 +84,7 @@ final class CheckedPlace implements GridPlace {
           widerBarrier != null && widerBarrier == ofCluster ? widerBarrier.next() : ofCluster;
       ofGrid = widerBarrier != null && widerBarrier == ofGrid ? widerBarrier.next() : ofGrid;
     }
+    return delegate.leaveBarrier();
   }
 
   /**
@@ -82,7 +95,7 @@ final class CheckedPlace implements GridPlace {
       ofBlock.add(thread.clock);
       Stream.of(ofCluster, ofGrid)
           .filter(Objects::nonNull)
-          .forEach(widerBarrier -> widerBarrier.add(thread.publish()));
+          .forEach(wider -> wider.add(thread.publish()));
       if (block.leave(thread, thread.returnedEarly)) {
         block.sharedArrays.forEach(launch.shadows::remove);
         block.sharedArrays.clear();
@@ -91,42 +104,29 @@ final class CheckedPlace implements GridPlace {
     }
   }
 
-  @Override
-  public int syncThreads(boolean vote) {
-    int[] votes = new int[1];
-    passBarrier(null, () -> votes[0] = delegate.syncThreads(vote));
-    return votes[0];
-  }
-
-  @Override
-  public void syncGrid() {
-    passBarrier(ofGrid, delegate::syncGrid);
-  }
-
-  @Override
-  public void syncCluster() {
-    passBarrier(ofCluster, delegate::syncCluster);
-  }
-
   /** Of a warp's calls, only a sync orders memory. */
   @Override
-  public Lanes exchange(int mask, long value, Object object) {
-    if ((mask >>> lane() & 1) == 0) {
-      return delegate.exchange(mask, value, object);
-    }
-    boolean orders = requireNonNull(thread.frame).isWarpSync();
-    BarrierRound barrierRound;
-    synchronized (launch) {
-      barrierRound = block.arriveInWarp(thread, call(), mask).barrierRound;
-      if (orders) {
-        barrierRound.add(thread.snapshot());
+  public void arriveInWarp(int mask, long value, @Nullable Object object) {
+    // The device itself refuses a lane that is not in its own mask.
+    if ((mask >>> lane() & 1) != 0) {
+      boolean orders = requireNonNull(thread.frame).isWarpSync();
+      synchronized (launch) {
+        BarrierRound round = block.arriveInWarp(thread, call(), mask).barrierRound;
+        warpSync = orders ? round : null;
+        if (orders) {
+          round.add(thread.snapshot());
+        }
       }
     }
-    Lanes lanes = delegate.exchange(mask, value, object);
-    if (orders) {
-      thread.clock = barrierRound.clock;
+    delegate.arriveInWarp(mask, value, object);
+  }
+
+  @Override
+  public Lanes leaveWarpCall() {
+    if (warpSync != null) {
+      thread.clock = warpSync.clock;
     }
-    return lanes;
+    return delegate.leaveWarpCall();
   }
 
   @Override

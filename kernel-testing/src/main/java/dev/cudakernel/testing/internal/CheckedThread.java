@@ -5,12 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.cudakernel.internal.GridPlace;
 import dev.cudakernel.internal.KernelThread;
+import dev.cudakernel.runtime.internal.cpu.Inspector;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread of a grid or one call of an index kernel, with its vector clock. */
-final class CheckedThread extends KernelThread {
+final class CheckedThread extends Inspector.StandIn {
   /** A loop that waits on a plain read must let the writer run, so that their race is found. */
   private static final int ACCESSES_PER_CHECKPOINT = 64;
 
@@ -82,18 +83,28 @@ final class CheckedThread extends KernelThread {
     KernelThread.makeCurrent(this);
     try {
       body.run();
-      if (place != null) {
-        place.leave();
-      }
+      end();
     } finally {
       KernelThread.makeCurrent(host);
-      finished = true;
-      // Recorded accesses keep this object reachable but only print its name, so drop the rest.
-      place = null;
-      clock = VectorClock.EMPTY;
-      toRelease = VectorClock.EMPTY;
-      toAcquire = VectorClock.EMPTY;
     }
+  }
+
+  @Override
+  public void end() {
+    if (place != null) {
+      place.leave();
+    }
+    finished = true;
+    // Recorded accesses keep this object reachable but only print its name, so drop the rest.
+    place = null;
+    clock = VectorClock.EMPTY;
+    toRelease = VectorClock.EMPTY;
+    toAcquire = VectorClock.EMPTY;
+  }
+
+  @Override
+  protected void onPause() {
+    KernelThread.pause(host);
   }
 
   @Override

@@ -1,9 +1,13 @@
 package dev.cudakernel.testing.internal;
 
 import dev.cudakernel.internal.KernelThread;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads instrumented copies of one loader's classes. The originals stay as they are, for the other
@@ -13,11 +17,14 @@ final class InstrumentingLoader extends ClassLoader {
   private static final Pattern UNTOUCHED =
       Pattern.compile(
           "\\[.*|(java|javax|jdk|sun|com\\.sun|jcuda|org\\.junit|org\\.w3c|org\\.xml)\\..*"
-              + "|dev\\.cudakernel\\.(runtime\\..*|nvrtc\\..*|testing\\.internal\\..*|internal\\.(GridPlace|KernelThread|Lanes))");
+              + "|dev\\.cudakernel\\.(runtime\\..*|nvrtc\\..*|testing\\.internal\\..*|internal\\.(GridPlace.*|KernelThread|Lanes|Activation|Scheduler|Bootstraps))");
 
   static {
     registerAsParallelCapable();
   }
+
+  /** The instrumented class files, by their resource names. */
+  private final Map<String, byte[]> files = new ConcurrentHashMap<>();
 
   InstrumentingLoader(ClassLoader originals) {
     super(originals);
@@ -54,6 +61,7 @@ final class InstrumentingLoader extends ClassLoader {
       }
       byte[] instrumented =
           Instrumenter.rewrite(in.readAllBytes(), InstrumentingLoader::isInstrumented);
+      files.put(name.replace('.', '/') + ".class", instrumented);
       setClassAssertionStatus(name, original.desiredAssertionStatus());
       return defineClass(name, instrumented, 0, instrumented.length);
     } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
@@ -65,5 +73,14 @@ final class InstrumentingLoader extends ClassLoader {
               + ". Use the CPU device for this kernel or, if the class is too new, a newer ASM.",
           e);
     }
+  }
+
+  /** The CPU device makes its resumable forms from these files, so those are instrumented too. */
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    byte[] instrumented = files.get(name);
+    return instrumented == null
+        ? super.getResourceAsStream(name)
+        : new ByteArrayInputStream(instrumented);
   }
 }

@@ -12,6 +12,7 @@ import dev.cudakernel.runtime.spi.CpuCall;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,8 +29,16 @@ public final class KernelCode {
 
     void run(CpuCall call) throws Throwable;
 
+    /** The object that was generated with the kernel, whose own {@code run} calls that. */
+    Object link();
+
+    /** The launcher's own, unless it is of format 2 or older. */
+    MethodHandles.Lookup lookup();
+
     /** A class that was generated with the kernel, and so shares its loader. */
-    Class<?> type();
+    default Class<?> type() {
+      return link().getClass();
+    }
   }
 
   private static final String REBUILD =

@@ -1,52 +1,36 @@
 package dev.cudakernel.runtime.internal.cpu;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.Dim3;
-import dev.cudakernel.runtime.internal.memory.ArrayMemory;
 import dev.cudakernel.runtime.internal.memory.ElementType;
-import dev.cudakernel.runtime.internal.memory.HostCopy;
-import dev.cudakernel.runtime.internal.memory.Region;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Phaser;
 import org.jspecify.annotations.Nullable;
 
-/** What the threads of one block share. */
+/** A block's place in the grid, and its shared arrays. */
 final class Block {
   final int[] index = new int[3];
   final Block[] cluster;
   final int rankInCluster;
 
-  private final Barrier barrier;
-  private final @Nullable Phaser clusterBarrier;
-  private final @Nullable Phaser gridBarrier;
-  private final WarpExchange[] warps;
+  /**
+   * A shared array.
+   *
+   * @param offset where it starts in dynamic shared memory, or -1 for a static one
+   * @param dynamicEnd how many dynamic bytes it and the earlier ones take
+   */
+  private record Shared(Object array, long offset, long dynamicEnd) {}
 
-  private final List<Object> shared = new ArrayList<>();
+  /** Both are replaced when they grow, so that reading them takes no lock. */
+  private volatile Shared[] shared = {};
 
   /** The shared arrays and their rows. */
-  private final List<Object> places = new CopyOnWriteArrayList<>();
+  private volatile Object[] places = {};
 
-  Block(
-      Block[] cluster,
-      int rankInCluster,
-      int threads,
-      @Nullable Phaser clusterBarrier,
-      @Nullable Phaser gridBarrier) {
+  Block(Block[] cluster, int rankInCluster) {
     this.cluster = cluster;
     this.rankInCluster = rankInCluster;
-    this.clusterBarrier = clusterBarrier;
-    this.gridBarrier = gridBarrier;
-    warps = new WarpExchange[(threads + WarpExchange.LANES - 1) / WarpExchange.LANES];
-    Arrays.setAll(
-        warps,
-        w -> new WarpExchange(Math.min(WarpExchange.LANES, threads - w * WarpExchange.LANES)));
-
-    barrier = new Barrier(threads);
   }
 
   /** Splits a running number into coordinates, with x varying fastest. */
@@ -56,100 +40,78 @@ final class Block {
     coordinates[2] = (int) (number / size.x() / size.y());
   }
 
-  int sync(boolean vote) {
-    return barrier.await(vote);
-  }
-
-  void syncCluster() {
-    if (clusterBarrier == null) {
-      barrier.await(false);
-    } else {
-      clusterBarrier.arriveAndAwaitAdvance();
-    }
-  }
-
-  void syncGrid() {
-    requireNonNull(gridBarrier).arriveAndAwaitAdvance();
-  }
-
-  WarpExchange warpOf(int rank) {
-    return warps[rank / WarpExchange.LANES];
-  }
-
   /**
-   * After a fault, those at the barrier and those in a warp's call may be waiting for each other.
+   * The array of a declaration, or null if no thread has reached that yet. Shared arrays are
+   * declared at the kernel's top level, so all threads count them alike.
    */
-  void abandon() {
-    barrier.abandon();
-    for (WarpExchange warp : warps) {
-      warp.abandon();
-    }
+  @Nullable Object shared(int ordinal) {
+    Shared[] known = shared;
+    return ordinal < known.length ? known[ordinal].array : null;
   }
 
-  /** Nobody in this cluster waits from now on, whatever state the barriers are in. */
-  void abandonCluster() {
-    for (Block block : cluster) {
-      block.abandon();
-    }
-    if (clusterBarrier != null) {
-      clusterBarrier.forceTermination();
-    }
+  /** How many bytes of dynamic shared memory the declarations before one have taken. */
+  long dynamicBytesBefore(int ordinal) {
+    return ordinal == 0 ? 0 : shared[ordinal - 1].dynamicEnd;
   }
 
-  /** A thread that has returned takes no part in later barriers. */
-  void leave(int rank) {
-    warpOf(rank).leave(rank % WarpExchange.LANES);
-    barrier.leave();
-    if (clusterBarrier != null) {
-      clusterBarrier.arriveAndDeregister();
-    }
-    if (gridBarrier != null) {
-      gridBarrier.arriveAndDeregister();
-    }
-  }
-
-  /** Shared arrays are declared at the kernel's top level, so all threads count them alike. */
-  synchronized <A> A shared(int ordinal, Class<A> arrayType, int... lengths) {
-    if (ordinal == shared.size()) {
+  /** Makes a declaration's array, unless another thread has. */
+  synchronized Object declare(
+      int ordinal, Class<?> arrayType, int[] lengths, long offset, long dynamicEnd) {
+    if (ordinal == shared.length) {
       Object array = garbage(arrayType, lengths, 0);
-      shared.add(array);
-      places.add(array);
-      if (lengths.length > 1) {
-        places.addAll(List.of((Object[]) array));
+      Object[] rows = lengths.length > 1 ? (Object[]) array : new Object[0];
+      Object[] morePlaces = Arrays.copyOf(places, places.length + 1 + rows.length);
+      morePlaces[places.length] = array;
+      System.arraycopy(rows, 0, morePlaces, places.length + 1, rows.length);
+      Shared[] more = Arrays.copyOf(shared, ordinal + 1);
+      more[ordinal] = new Shared(array, offset, dynamicEnd);
+      places = morePlaces;
+      shared = more;
+    }
+    return shared[ordinal].array;
+  }
+
+  /** A static array is promised no more than its alignment. */
+  long offsetOf(Object array) {
+    for (Shared each : shared) {
+      if (each.array == array && each.offset >= 0) {
+        return each.offset;
       }
     }
-    return arrayType.cast(shared.get(ordinal));
+    return KernelDescriptor.SHARED_ALIGNMENT;
   }
 
   /** A number that means the same array in each block, or -1 if it is not shared. */
   int placeOf(Object array) {
-    return places.indexOf(array);
+    return Arrays.asList(places).indexOf(array);
   }
 
   Object arrayAt(int place) {
-    if (place >= places.size()) {
+    if (place >= places.length) {
       throw new IllegalStateException(
           "That block has not started yet. Call Cluster.sync() before you reach into it.");
     }
-    return places.get(place);
+    return places[place];
   }
 
   /** Not zeros, so that a kernel which counts on them fails here as it would on a GPU. */
   private static Object garbage(Class<?> arrayType, int[] lengths, int depth) {
+    Object array = Array.newInstance(arrayType.getComponentType(), lengths[depth]);
     if (depth < lengths.length - 1) {
-      Class<?> rowType = arrayType.getComponentType();
-      Object[] rows = (Object[]) Array.newInstance(rowType, lengths[depth]);
-      Arrays.setAll(rows, i -> garbage(rowType, lengths, depth + 1));
-      return rows;
+      Arrays.setAll(
+          (Object[]) array, i -> garbage(arrayType.getComponentType(), lengths, depth + 1));
+    } else if (arrayType.getComponentType().isPrimitive() && lengths[depth] > 0) {
+      fillWithGarbage(ElementType.of(arrayType), array, lengths[depth]);
     }
-    if (!arrayType.getComponentType().isPrimitive()) {
-      return Array.newInstance(arrayType.getComponentType(), lengths[depth]);
-    }
-    ElementType<?> type = ElementType.of(arrayType);
-    ArrayMemory<?> memory = ArrayMemory.allocate(type, lengths[depth]);
+    return array;
+  }
+
+  private static <A> void fillWithGarbage(ElementType<A> type, Object array, int length) {
     byte[] element = new byte[type.size()];
     Arrays.fill(element, (byte) 0x7F);
-    HostCopy.fill(new Region(memory, type, 0, lengths[depth]), element);
-    return memory.array();
+    type.read(ByteBuffer.wrap(element), type.arrayType().cast(array), 0, 1);
+    for (int done = 1; done < length; done *= 2) {
+      System.arraycopy(array, 0, array, done, Math.min(done, length - done));
+    }
   }
 }

@@ -1,23 +1,20 @@
 package dev.cudakernel.runtime.internal.cpu;
 
 import dev.cudakernel.runtime.Dim3;
-import java.util.concurrent.Phaser;
-import org.jspecify.annotations.Nullable;
 
 /** Blocks that start together. In a launch without clusters, each block is one. */
 final class BlockCluster {
   final Block[] blocks;
 
-  BlockCluster(CpuLaunch launch, long number, int threads, @Nullable Phaser gridBarrier) {
+  BlockCluster(CpuLaunch launch, long number) {
     Dim3 size = launch.clusterDim;
     Dim3 grid = launch.size;
     blocks = new Block[(int) (size.x() * size.y() * size.z())];
-    Phaser barrier = blocks.length == 1 ? null : new Phaser(blocks.length * threads);
     int[] place = new int[3];
     Block.locate(
         number, Dim3.of(grid.x() / size.x(), grid.y() / size.y(), grid.z() / size.z()), place);
     for (int rank = 0; rank < blocks.length; rank++) {
-      Block block = new Block(blocks, rank, threads, barrier, gridBarrier);
+      Block block = new Block(blocks, rank);
       Block.locate(rank, size, block.index);
       block.index[0] += place[0] * (int) size.x();
       block.index[1] += place[1] * (int) size.y();

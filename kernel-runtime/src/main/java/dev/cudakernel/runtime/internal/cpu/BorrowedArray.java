@@ -7,10 +7,14 @@ import dev.cudakernel.runtime.internal.memory.HostCopy;
 import dev.cudakernel.runtime.internal.memory.Region;
 import dev.cudakernel.runtime.internal.memory.RowsMemory;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A Java array that stands in for a region during one launch. */
 final class BorrowedArray {
+  /** Converting so many records takes far longer than starting a thread. */
+  private static final int RECORDS_PER_TASK = 1 << 15;
+
   final Region view;
   private final Object array;
   private final Region copy;
@@ -56,7 +60,7 @@ final class BorrowedArray {
       return;
     }
     if (read || view.type().hasIdentity() || (written && !view.type().holdsObjects())) {
-      HostCopy.copy(view, copy);
+      copy(view, copy);
     }
     if (written && view.type().holdsObjects() && !view.type().hasIdentity()) {
       before = objects();
@@ -66,22 +70,56 @@ final class BorrowedArray {
   void copyBack() {
     if (before == null) {
       if (written) {
-        HostCopy.copy(copy, view);
+        copy(copy, view);
       }
       return;
     }
     // Each run of elements that the kernel has replaced, or may have changed within.
     boolean changeable = view.type().flat().hasInnerArrays();
-    Object[] after = objects();
+    Object[] after = copy.memory() instanceof RowsMemory ? objects() : (Object[]) array;
     Region target = view.packed();
     int start = 0;
     for (int end = 0; end <= after.length; end++) {
       if (end == after.length || after[end] == (changeable ? null : before[end])) {
         if (end > start) {
-          HostCopy.copy(copy.slice(start, end), target.slice(start, end));
+          copy(copy.slice(start, end), target.slice(start, end));
         }
         start = end + 1;
       }
+    }
+  }
+
+  private static void copy(Region from, Region to) {
+    Region source = from.packed();
+    Region target = to.packed();
+    long length = source.length();
+    if (length < 2 * RECORDS_PER_TASK || !source.type().holdsObjects()) {
+      HostCopy.copy(source, target);
+      return;
+    }
+    AtomicLong next = new AtomicLong();
+    TaskGroup.inParallel(
+        Math.min(length / RECORDS_PER_TASK, CpuBackend.PROCESSORS),
+        () -> {
+          for (long at = next.getAndAdd(RECORDS_PER_TASK);
+              at < length;
+              at = next.getAndAdd(RECORDS_PER_TASK)) {
+            long end = Math.min(length, at + RECORDS_PER_TASK);
+            HostCopy.copy(source.slice(at, end), target.slice(at, end));
+          }
+        });
+  }
+
+  /**
+   * A large array is old to the collector from its start, and even dead it would have all its young
+   * records copied and kept.
+   */
+  void discard() {
+    if (array instanceof Object[] elements) {
+      Arrays.fill(elements, null);
+    }
+    if (before != null) {
+      Arrays.fill(before, null);
     }
   }
 

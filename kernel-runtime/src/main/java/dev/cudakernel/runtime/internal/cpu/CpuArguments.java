@@ -78,6 +78,7 @@ final class CpuArguments {
 
   void copyBack() {
     borrowed.forEach(BorrowedArray::copyBack);
+    borrowed.forEach(BorrowedArray::discard);
   }
 
   Object get(int position) {

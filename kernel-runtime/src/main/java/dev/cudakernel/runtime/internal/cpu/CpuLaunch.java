@@ -19,6 +19,11 @@ final class CpuLaunch {
   final Dim3 clusterDim;
   final int dynamicSharedBytes;
   final CpuArguments arguments;
+  final FastForm fastForm;
+
+  /** The three coordinates of each thread of a block, by its rank. */
+  final int[] threadIndices;
+
   private final @Nullable Inspector inspector;
   private Inspector.@Nullable Inspection inspection;
   private volatile boolean aborted;
@@ -26,9 +31,12 @@ final class CpuLaunch {
 
   CpuLaunch(Launch launch) {
     code = launch.code();
-    inspector = ((CpuBackend.JavaMethod) launch.kernel()).inspector();
+    CpuBackend.JavaMethod method = (CpuBackend.JavaMethod) launch.kernel();
+    inspector = method.inspector();
+    fastForm = method.fastForm();
     size = launch.size();
     blockDim = launch.blockDim();
+    threadIndices = code.descriptor().indices() > 0 ? new int[0] : indicesOf(blockDim);
     dynamicSharedBytes = launch.dynamicSharedBytes();
     arguments = new CpuArguments(launch);
     clusterDim =
@@ -43,11 +51,33 @@ final class CpuLaunch {
   CpuLaunch(CpuLaunch original) {
     code = original.code;
     inspector = original.inspector;
+    fastForm = original.fastForm;
+    threadIndices = original.threadIndices;
     size = original.size;
     blockDim = original.blockDim;
     clusterDim = original.clusterDim;
     dynamicSharedBytes = original.dynamicSharedBytes;
     arguments = new CpuArguments(original.arguments);
+  }
+
+  private static int[] indicesOf(Dim3 block) {
+    int[] all = new int[(int) (3 * block.x() * block.y() * block.z())];
+    int at = 0;
+    for (int z = 0; z < block.z(); z++) {
+      for (int y = 0; y < block.y(); y++) {
+        for (int x = 0; x < block.x(); x++) {
+          all[at++] = x;
+          all[at++] = y;
+          all[at++] = z;
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Null but on the checking device, once the launch runs. */
+  Inspector.@Nullable Inspection inspection() {
+    return inspection;
   }
 
   int clusterBlocks() {

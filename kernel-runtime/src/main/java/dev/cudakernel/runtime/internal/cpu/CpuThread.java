@@ -17,6 +17,8 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   /** Virtual threads that only yield can keep the scheduler from those that they wait for. */
   private static final int CHECKPOINTS_PER_NAP = 16 * CHECKPOINTS_PER_YIELD;
 
+  private static final long NAP_NANOS = 50_000;
+
   final CpuLaunch launch;
   private int checkpoints;
 
@@ -38,12 +40,18 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   final void callKernel() {
     try {
       launch.callKernel(this);
-    } catch (Inspector.Finding e) {
-      launch.fail(Failure.found(launch.code.descriptor().name(), withUserFrameOnTop(e)));
     } catch (Throwable e) {
-      if (!launch.hasFaulted()) {
-        launch.fail(describe(launch.code.descriptor().name(), withUserFrameOnTop(e)));
-      }
+      fail(e);
+    }
+  }
+
+  /** Takes what the running thread threw for the launch's fault, unless that has one. */
+  final void fail(Throwable thrown) {
+    String kernel = launch.code.descriptor().name();
+    if (thrown instanceof Inspector.Finding) {
+      launch.fail(Failure.found(kernel, withUserFrameOnTop(thrown)));
+    } else if (!launch.hasFaulted()) {
+      launch.fail(describe(kernel, withUserFrameOnTop(thrown)));
     }
   }
 
@@ -73,13 +81,18 @@ abstract class CpuThread extends KernelThread implements CpuCall {
 
   @Override
   @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are never preempted.
-  protected final void onCheckpoint() {
+  protected void onCheckpoint() {
     exitIfFaulted();
     if (++checkpoints % CHECKPOINTS_PER_NAP == 0 && VirtualThreads.isCurrent()) {
       LockSupport.parkNanos(1);
     } else if (checkpoints % CHECKPOINTS_PER_YIELD == 0) {
       Thread.yield();
     }
+  }
+
+  @Override
+  protected void onPause() {
+    LockSupport.parkNanos(NAP_NANOS);
   }
 
   @Override

@@ -1,8 +1,11 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.runtime.internal.Background;
 import dev.cudakernel.runtime.internal.FullHeap;
+import dev.cudakernel.runtime.internal.resumable.ResumableKernel;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -16,22 +19,25 @@ final class Grid {
   static final int MAX_WAITING_THREADS = 2048;
 
   /** Virtual threads switch many times faster at a barrier, where the JDK has them. */
-  private static final Executor KERNEL_THREADS = virtualThreads().orElse(Background.THREADS);
+  static final Executor KERNEL_THREADS = virtualThreads().orElse(Background.THREADS);
 
   private final CpuLaunch launch;
   private final long clusters;
-  private final int threads;
-  private final int clusterThreads;
-  private final @Nullable Phaser barrier;
+  final int threads;
+  final int clusterThreads;
+
+  /** It has a party for each JVM thread or, in a resumable form, for each cluster. */
+  final @Nullable Phaser barrier;
+
   private final AtomicLong next = new AtomicLong();
 
-  private Grid(CpuLaunch launch) {
+  private Grid(CpuLaunch launch, boolean isResumable) {
     this.launch = launch;
     this.clusters = launch.size.x() * launch.size.y() * launch.size.z() / launch.clusterBlocks();
     this.threads = (int) (launch.blockDim.x() * launch.blockDim.y() * launch.blockDim.z());
     this.clusterThreads = threads * launch.clusterBlocks();
     boolean syncs = launch.code.descriptor().traits().contains(KernelDescriptor.Trait.SYNCS_GRID);
-    this.barrier = syncs ? new Phaser((int) clusters * clusterThreads) : null;
+    this.barrier = syncs ? new Phaser((int) clusters * (isResumable ? 1 : clusterThreads)) : null;
   }
 
   private static Optional<Executor> virtualThreads() {
@@ -44,16 +50,61 @@ final class Grid {
   }
 
   static void run(CpuLaunch launch) {
-    Grid grid = new Grid(launch);
+    boolean waits = launch.code.descriptor().traits().contains(KernelDescriptor.Trait.WAITS);
+    ResumableKernel resumable = waits ? launch.fastForm.kernel(launch.inspection()) : null;
+    Grid grid = new Grid(launch, resumable != null);
     long workers = Math.min(grid.clusters, CpuBackend.PROCESSORS);
-    if (grid.barrier != null) {
+    if (resumable != null) {
+      grid.runResumable(resumable, workers);
+    } else if (grid.barrier != null) {
       grid.runAllAtOnce();
-    } else if (launch.code.descriptor().traits().contains(KernelDescriptor.Trait.WAITS)) {
-      long teams = Math.max(1, MAX_WAITING_THREADS / grid.clusterThreads);
-      TaskGroup.inParallel(Math.min(workers, teams), grid::runAsTeam);
+    } else if (waits) {
+      TaskGroup.inParallel(Math.min(workers, grid.maxTeams()), grid::runAsTeam);
     } else {
       TaskGroup.inParallel(workers, grid::runInTurn);
     }
+  }
+
+  private long maxTeams() {
+    return Math.max(1, MAX_WAITING_THREADS / clusterThreads);
+  }
+
+  private void runResumable(ResumableKernel kernel, long workers) {
+    // The grid's barrier needs all clusters to be resident.
+    long share = barrier == null ? 1 : (clusters + workers - 1) / workers;
+    AtomicLong teams = new AtomicLong();
+    Runnable worker =
+        () -> {
+          try {
+            new BlockRunner(this, launch, kernel).run(share);
+          } catch (RuntimeException | Error e) {
+            launch.abort();
+            throw e;
+          }
+          if (barrier == null
+              && launch.fastForm.isAbandoned()
+              && next.get() < clusters
+              && teams.incrementAndGet() <= maxTeams()) {
+            runAsTeam();
+          }
+        };
+    TaskGroup others = new TaskGroup();
+    try {
+      for (long i = 1; i < workers; i++) {
+        others.start(Background.THREADS, worker);
+      }
+      worker.run();
+    } catch (RuntimeException | Error e) {
+      launch.abort();
+      throw e;
+    } finally {
+      others.join();
+    }
+  }
+
+  /** Null also once the rest of the grid is left to JVM threads. */
+  @Nullable BlockCluster nextForRunner() {
+    return barrier == null && launch.fastForm.isAbandoned() ? null : nextCluster();
   }
 
   /** For a kernel that syncs its grid, whose clusters all wait for any that cannot be started. */
@@ -82,7 +133,7 @@ final class Grid {
     long number = next.getAndIncrement();
     // The grid's barrier waits for every block, so then each must start even after a fault.
     boolean wanted = barrier != null || !launch.hasFaulted();
-    return number < clusters && wanted ? new BlockCluster(launch, number, threads, barrier) : null;
+    return number < clusters && wanted ? new BlockCluster(launch, number) : null;
   }
 
   /** Threads that never wait for each other can simply run one after the other. */
@@ -93,7 +144,7 @@ final class Grid {
           for (BlockCluster cluster = nextCluster(); cluster != null; cluster = nextCluster()) {
             for (Block block : cluster.blocks) {
               for (int rank = 0; rank < threads && !launch.hasFaulted(); rank++) {
-                thread.run(block, rank);
+                thread.run(block, null, rank);
               }
             }
           }
@@ -130,11 +181,13 @@ final class Grid {
     private final Runnable releaseWaiters = this::releaseWaiters;
     private volatile boolean abandoned;
     private volatile @Nullable BlockCluster cluster;
+    private volatile BlockWaits @Nullable [] waits;
 
     private void advance() {
       // If there is no memory for the next, the others must not run this one again.
       cluster = null;
       if (!abandoned) {
+        waits = BlockWaits.ofCluster(launch.clusterBlocks(), threads, barrier);
         cluster = nextCluster();
       }
     }
@@ -147,9 +200,9 @@ final class Grid {
     }
 
     private void releaseWaiters() {
-      BlockCluster current = cluster;
+      BlockWaits[] current = waits;
       if (current != null) {
-        current.blocks[0].abandonCluster();
+        BlockWaits.abandonAll(current);
       }
       betweenClusters.abandon();
     }
@@ -171,8 +224,8 @@ final class Grid {
           () -> {
             betweenClusters.await(false);
             for (BlockCluster own = cluster; own != null; own = cluster) {
-              Block block = own.blocks[rank / threads];
-              thread.run(block, rank % threads);
+              BlockWaits block = requireNonNull(waits)[rank / threads];
+              thread.run(own.blocks[rank / threads], block, rank % threads);
               if (launch.hasFaulted()) {
                 block.abandon();
               }

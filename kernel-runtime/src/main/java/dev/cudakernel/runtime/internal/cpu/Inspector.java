@@ -1,5 +1,6 @@
 package dev.cudakernel.runtime.internal.cpu;
 
+import dev.cudakernel.internal.KernelThread;
 import dev.cudakernel.runtime.internal.backend.KernelCode;
 import dev.cudakernel.runtime.spi.CpuCall;
 import java.util.List;
@@ -28,6 +29,24 @@ public interface Inspector {
 
     /** After the last call. It may throw a finding. */
     void finish();
+
+    /** The link whose {@code run} is to be made resumable, in place of the launcher's own. */
+    Object link();
+
+    /** What that link is to be given in place of a call. */
+    CpuCall translate(CpuCall call);
+
+    /** Starts the thread of a grid that the host now stands for, in a resumable form. */
+    StandIn start(KernelThread host);
+
+    /** What to report for something that such a thread threw. */
+    Throwable explain(Throwable thrown);
+  }
+
+  /** Is the current kernel thread whenever its own thread of the grid runs. */
+  abstract class StandIn extends KernelThread {
+    /** The thread has returned. It may throw a finding. */
+    public abstract void end();
   }
 
   /** The arguments are Java values, and arrays are whole. */

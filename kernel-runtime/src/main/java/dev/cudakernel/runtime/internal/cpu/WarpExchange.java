@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** Where the lanes of one warp meet. Lanes with different masks meet apart. */
 final class WarpExchange {
@@ -26,15 +27,7 @@ final class WarpExchange {
     alive = (int) ((1L << lanes) - 1);
   }
 
-  Lanes exchange(int lane, int mask, long value, Object object) {
-    if ((mask >>> lane & 1) == 0) {
-      throw new IllegalArgumentException(
-          "Lane "
-              + lane
-              + " is not in its own mask, 0x"
-              + Integer.toHexString(mask)
-              + ". Keep it from making the call.");
-    }
+  Lanes exchange(int lane, int mask, long value, @Nullable Object object) {
     lock.lock();
     try {
       Round round = roundsByMask.computeIfAbsent(mask, unused -> new Round());

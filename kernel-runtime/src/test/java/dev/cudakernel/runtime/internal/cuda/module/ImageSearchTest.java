@@ -18,6 +18,7 @@ import dev.cudakernel.runtime.spi.CpuCall;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -84,8 +85,13 @@ class ImageSearchTest {
           public void run(CpuCall call) {}
 
           @Override
-          public Class<?> type() {
-            return getClass();
+          public Object link() {
+            return this;
+          }
+
+          @Override
+          public MethodHandles.Lookup lookup() {
+            return MethodHandles.lookup();
           }
         };
     ToIntFunction<byte[]> driver =

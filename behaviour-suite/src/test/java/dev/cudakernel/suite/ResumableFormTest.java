@@ -1,0 +1,148 @@
+package dev.cudakernel.suite;
+
+import static dev.cudakernel.Gpu.blockIdx;
+import static dev.cudakernel.Gpu.gridDim;
+import static dev.cudakernel.Gpu.syncThreads;
+import static dev.cudakernel.Gpu.threadIdx;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cudakernel.Atomic;
+import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Intrinsic;
+import dev.cudakernel.Warp;
+import dev.cudakernel.runtime.Device;
+import dev.cudakernel.runtime.KernelFaultException;
+import dev.cudakernel.runtime.LaunchConfig;
+import java.util.function.BiConsumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What is particular to the way in which the CPU device runs a block on one JVM thread. */
+class ResumableFormTest {
+  @Intrinsic(value = "0", effect = Intrinsic.Effect.NONE)
+  static int jvmThread() {
+    return System.identityHashCode(Thread.currentThread());
+  }
+
+  @CudaKernel
+  static void identify(int[] out) {
+    syncThreads();
+    out[threadIdx.x()] = jvmThread();
+  }
+
+  /** Its body has what the language of kernels lacks. */
+  @Intrinsic(value = "__shfl_xor_sync(~0u, $0, 1)", effect = Intrinsic.Effect.COLLECTIVE)
+  static int neighbour(int value) {
+    String text = String.valueOf(Warp.shuffleXor(value, 1));
+    try {
+      return Warp.shuffleXor(Warp.shuffleXor(Integer.parseInt(text), 2), 2);
+    } catch (NumberFormatException e) {
+      return -1;
+    }
+  }
+
+  @CudaKernel
+  static void swap(int[] out) {
+    out[blockIdx.x() * 64 + threadIdx.x()] = neighbour(threadIdx.x());
+  }
+
+  @CudaKernel
+  static void spinInLambda(int[] flags) {
+    IntUnaryOperator await =
+        index -> {
+          while (Atomic.getAcquire(flags, index) == 0) {
+            // The last thread sets it.
+          }
+          return 2;
+        };
+    syncThreads();
+    if (threadIdx.x() == 63) {
+      Atomic.setRelease(flags, 0, 1);
+    } else if (threadIdx.x() < 3) {
+      flags[1 + threadIdx.x()] = await.applyAsInt(0);
+    }
+  }
+
+  @CudaKernel
+  static void awaitLaterBlock(int[] flags) {
+    int block = blockIdx.x();
+    while (threadIdx.x() == 0
+        && block + 1 < gridDim.x()
+        && Atomic.getAcquire(flags, block + 1) == 0) {
+      // That block sets it.
+    }
+    syncThreads();
+    if (threadIdx.x() == 1) {
+      Atomic.setRelease(flags, block, 1);
+    }
+  }
+
+  @CudaKernel
+  static void deadlock(int[] out) {
+    if (threadIdx.x() == 0) {
+      Warp.sync();
+    }
+    syncThreads();
+    out[0] = 1;
+  }
+
+  @CudaKernel
+  static void faultWhileBlocked(int[] out) {
+    Runnable barrier = () -> syncThreads();
+    syncThreads();
+    out[threadIdx.x()] = 1;
+    barrier.run();
+  }
+
+  private static int[] launch(
+      boolean jvmThreads, int blocks, int length, BiConsumer<LaunchConfig, int[]> kernel) {
+    return CpuThreads.with(
+        jvmThreads,
+        () -> {
+          int[] out = new int[length];
+          kernel.accept(LaunchConfig.of(blocks, 64).on(Device.cpu().defaultStream()), out);
+          return out;
+        });
+  }
+
+  @Test
+  void oneJvmThreadRunsABlockUnlessTheSettingAsksForMore() {
+    assertThat(IntStream.of(launch(false, 1, 64, ResumableFormTestLauncher::identify)).distinct())
+        .hasSize(1);
+    assertThat(IntStream.of(launch(true, 1, 64, ResumableFormTestLauncher::identify)).distinct())
+        .hasSizeGreaterThan(60);
+  }
+
+  @Test
+  void anIntrinsicsBodyMayWaitInAnyJava() {
+    assertThat(launch(false, 5, 320, ResumableFormTestLauncher::swap))
+        .containsExactly(IntStream.range(0, 320).map(i -> (i % 64) ^ 1).toArray());
+  }
+
+  @Test
+  void aSpinLoopWithoutAFormLetsOthersRun() {
+    assertThat(launch(false, 1, 4, ResumableFormTestLauncher::spinInLambda))
+        .containsExactly(1, 2, 2, 2);
+  }
+
+  @Test
+  void aBlockMayWaitForALaterOneThatCanBeResident() {
+    assertThat(launch(false, 12, 12, ResumableFormTestLauncher::awaitLaterBlock)).containsOnly(1);
+  }
+
+  @Test
+  void aDeadlockIsAFault() {
+    assertThatThrownBy(() -> launch(false, 1, 1, ResumableFormTestLauncher::deadlock))
+        .isInstanceOf(KernelFaultException.class)
+        .hasMessageContaining("block (0, 0, 0) wait for each other");
+  }
+
+  @Test
+  void aFaultEndsTheThreadsThatAreBlocked() {
+    assertThatThrownBy(() -> launch(false, 1, 63, ResumableFormTestLauncher::faultWhileBlocked))
+        .hasMessageContaining("thread (63, 0, 0)")
+        .hasCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.cudakernel.runtime.internal.resumable;
+
+import dev.cudakernel.Gpu;
+import dev.cudakernel.internal.Activation;
+import dev.cudakernel.internal.GridPlace;
+import dev.cudakernel.internal.KernelThread;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Finds the methods that need a resumable form. It follows only calls whose target is known, and
+ * may miss a wait, since the scheduler copes with one in ordinary code, though slowly.
+ */
+final class Effects {
+  /** What a call may do, in rising order. */
+  enum Effect {
+    NONE,
+    /** It reads what another thread may be about to write, so a loop around it may be a wait. */
+    POLLS,
+    SUSPENDS
+  }
+
+  /** In instructions and labels. */
+  private static final int SMALL_METHOD = 24;
+
+  private final Members members;
+  private final Lookups lookups;
+  private final Map<Executable, Effect> known = new HashMap<>();
+
+  Effects(Members members, Lookups lookups) {
+    this.members = members;
+    this.lookups = lookups;
+  }
+
+  static boolean isCallOfGridPlace(AbstractInsnNode instruction, String name) {
+    return instruction instanceof MethodInsnNode call
+        && call.name.equals(name)
+        && call.owner.equals(Type.getInternalName(GridPlace.class));
+  }
+
+  /**
+   * Whether a class is one of the intrinsics or of their helpers, none of whose loops is a wait.
+   */
+  static boolean isOurs(Class<?> type) {
+    String root = Gpu.class.getPackageName();
+    String name = type.getPackageName();
+    return name.equals(root) || (name.startsWith(root + ".") && name.endsWith(".internal"));
+  }
+
+  Effect of(AbstractInsnNode instruction, Class<?> from) {
+    if (!(instruction instanceof MethodInsnNode call) || call.owner.startsWith("java/")) {
+      return Effect.NONE;
+    }
+    if (isCallOfGridPlace(call, "await")) {
+      return Effect.SUSPENDS;
+    }
+    if (call.name.equals("checkpoint")
+        && members.usedBy(call, from) instanceof Method hook
+        && hook.getDeclaringClass() == KernelThread.class) {
+      return Effect.POLLS;
+    }
+    return members.usedBy(call, from) instanceof Executable callee ? of(callee) : Effect.NONE;
+  }
+
+  /**
+   * Whether a method is an intrinsic that looks up the thread's place, which a form has at hand.
+   */
+  boolean asksForPlace(Method method) {
+    Class<?> owner = method.getDeclaringClass();
+    MethodNode code =
+        owner.getPackageName().equals(Gpu.class.getPackageName()) ? members.codeOf(method) : null;
+    return code != null
+        && code.instructions.size() <= SMALL_METHOD
+        && Stream.of(code.instructions.toArray())
+            .anyMatch(each -> isCallOfGridPlace(each, "current"));
+  }
+
+  Effect of(Executable method) {
+    // A method that calls itself finds this, and so makes that call as an ordinary one.
+    Effect effect = known.putIfAbsent(method, Effect.NONE);
+    if (effect == null) {
+      effect = examine(method);
+      known.put(method, effect);
+    }
+    return effect;
+  }
+
+  private Effect examine(Executable method) {
+    Class<?> owner = method.getDeclaringClass();
+    MethodNode code = Members.sees(owner, Activation.class) ? members.codeOf(method) : null;
+    if (code == null) {
+      return Effect.NONE;
+    }
+    Effect effect = Effect.NONE;
+    for (AbstractInsnNode instruction : code.instructions) {
+      effect = Collections.max(List.of(effect, of(instruction, owner)));
+    }
+    if (effect == Effect.NONE || (effect == Effect.POLLS && pollingLoops(code, owner).isEmpty())) {
+      return effect;
+    }
+    return method instanceof Method && canBeCopied(code) && lookups.in(owner) != null
+        ? Effect.SUSPENDS
+        : Effect.POLLS;
+  }
+
+  /** The first labels of the loops that may be waiting for another thread. */
+  Set<LabelNode> pollingLoops(MethodNode code, Class<?> owner) {
+    Set<LabelNode> headers = new LinkedHashSet<>();
+    int lastPoll = -1;
+    for (int i = 0; i < code.instructions.size() && !isOurs(owner); i++) {
+      AbstractInsnNode instruction = code.instructions.get(i);
+      // A call that suspends gives the others their turn anyway.
+      if (of(instruction, owner) == Effect.POLLS) {
+        lastPoll = i;
+      } else if (instruction instanceof JumpInsnNode jump
+          && code.instructions.indexOf(jump.label) <= lastPoll) {
+        headers.add(jump.label);
+      }
+    }
+    return headers;
+  }
+
+  private static boolean canBeCopied(MethodNode code) {
+    for (AbstractInsnNode instruction : code.instructions) {
+      if (instruction.getOpcode() == Opcodes.MONITORENTER
+          || (instruction instanceof LdcInsnNode constant && Relocation.namesAMember(constant.cst))
+          || (instruction instanceof InvokeDynamicInsnNode dynamic
+              && !Relocation.isLambda(dynamic)
+              && Stream.of(dynamic.bsmArgs).anyMatch(Relocation::namesAMember))) {
+        return false;
+      }
+    }
+    return (code.access & Opcodes.ACC_SYNCHRONIZED) == 0;
+  }
+}

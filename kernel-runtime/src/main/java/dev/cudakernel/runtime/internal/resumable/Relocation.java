@@ -1,0 +1,173 @@
+package dev.cudakernel.runtime.internal.resumable;
+
+import dev.cudakernel.internal.Bootstraps;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** Makes a method's instructions fit to run in another class of its package. */
+final class Relocation {
+  private static final Handle MEMBER = bootstrap("member");
+  private static final Handle LAMBDA = bootstrap("lambda");
+
+  /** The name of a form's static methods that each call a constructor. */
+  static final String FACTORY = "new$";
+
+  private final Members members;
+  private final Body body;
+  private final Class<?> original;
+  private final InsnList code;
+
+  Relocation(Members members, Body body, Class<?> original) {
+    this.members = members;
+    this.body = body;
+    this.original = original;
+    this.code = body.code.instructions;
+  }
+
+  private static Handle bootstrap(String name) {
+    Method method =
+        Stream.of(Bootstraps.class.getMethods())
+            .filter(each -> each.getName().equals(name))
+            .findAny()
+            .orElseThrow();
+    return new Handle(
+        Opcodes.H_INVOKESTATIC,
+        Type.getInternalName(Bootstraps.class),
+        name,
+        Type.getMethodDescriptor(method),
+        false);
+  }
+
+  static boolean namesAMember(Object constant) {
+    return constant instanceof Handle || constant instanceof ConstantDynamic;
+  }
+
+  static boolean isLambda(InvokeDynamicInsnNode dynamic) {
+    return dynamic.bsm.getName().equals("metafactory");
+  }
+
+  void relocate(AbstractInsnNode instruction) {
+    if (instruction.getOpcode() == Opcodes.NEW) {
+      // No field can hold an object that awaits its constructor, so it is made only there.
+      if (instruction.getNext().getOpcode() != Opcodes.DUP) {
+        throw new IllegalArgumentException(original + " makes an object in an unusual way");
+      }
+      code.remove(instruction.getNext());
+      code.remove(instruction);
+    } else if (instruction instanceof InvokeDynamicInsnNode dynamic && isLambda(dynamic)) {
+      relocateLambda(dynamic);
+    } else if (instruction instanceof FieldInsnNode field
+        && isOutOfReach(members.usedBy(field, original))) {
+      Type value = Type.getType(field.desc);
+      Type owner = Type.getObjectType(field.owner);
+      switch (field.getOpcode()) {
+        case Opcodes.GETSTATIC ->
+            link(
+                field,
+                Opcodes.H_GETSTATIC,
+                field.owner,
+                field.name,
+                Type.getMethodDescriptor(value));
+        case Opcodes.PUTSTATIC ->
+            link(
+                field,
+                Opcodes.H_PUTSTATIC,
+                field.owner,
+                field.name,
+                Type.getMethodDescriptor(Type.VOID_TYPE, value));
+        case Opcodes.GETFIELD ->
+            link(
+                field,
+                Opcodes.H_GETFIELD,
+                field.owner,
+                field.name,
+                Type.getMethodDescriptor(value, owner));
+        default ->
+            link(
+                field,
+                Opcodes.H_PUTFIELD,
+                field.owner,
+                field.name,
+                Type.getMethodDescriptor(Type.VOID_TYPE, owner, value));
+      }
+    } else if (instruction instanceof MethodInsnNode call) {
+      relocateCall(call);
+    }
+  }
+
+  private void relocateCall(MethodInsnNode call) {
+    int kind =
+        switch (call.getOpcode()) {
+          case Opcodes.INVOKESTATIC -> Opcodes.H_INVOKESTATIC;
+          case Opcodes.INVOKESPECIAL ->
+              call.name.equals("<init>") ? Opcodes.H_NEWINVOKESPECIAL : Opcodes.H_INVOKESPECIAL;
+          default -> Opcodes.H_INVOKEVIRTUAL;
+        };
+    String type = typeOf(kind, call.owner, call.desc);
+    if (isOutOfReach(members.usedBy(call, original)) || kind == Opcodes.H_INVOKESPECIAL) {
+      link(call, kind, call.owner, kind == Opcodes.H_NEWINVOKESPECIAL ? FACTORY : call.name, type);
+    } else if (kind == Opcodes.H_NEWINVOKESPECIAL) {
+      code.set(call, new MethodInsnNode(Opcodes.INVOKESTATIC, Body.OWN_FORM, FACTORY, type));
+    }
+  }
+
+  private void relocateLambda(InvokeDynamicInsnNode lambda) {
+    Handle target = (Handle) lambda.bsmArgs[1];
+    if (isOutOfReach(
+        members.find(target.getOwner(), target.getName() + target.getDesc(), original))) {
+      lambda.bsm = LAMBDA;
+      lambda.bsmArgs =
+          new Object[] {
+            Type.getType(original),
+            lambda.bsmArgs[0],
+            lambda.bsmArgs[2],
+            target.getTag(),
+            Type.getObjectType(target.getOwner()),
+            target.getName(),
+            Type.getMethodType(typeOf(target.getTag(), target.getOwner(), target.getDesc()))
+          };
+    }
+  }
+
+  /** The type of a method's or a constructor's handle. */
+  private static String typeOf(int kind, String owner, String descriptor) {
+    Type type = Type.getObjectType(owner);
+    return switch (kind) {
+      case Opcodes.H_INVOKESTATIC -> descriptor;
+      case Opcodes.H_NEWINVOKESPECIAL ->
+          Type.getMethodDescriptor(type, Type.getArgumentTypes(descriptor));
+      default -> "(" + type + descriptor.substring(1);
+    };
+  }
+
+  private boolean isOutOfReach(@Nullable Member member) {
+    if (member == null) {
+      return false;
+    }
+    int access = member.getModifiers();
+    body.needsItsPackage |= !Modifier.isPublic(access & member.getDeclaringClass().getModifiers());
+    return Modifier.isPrivate(access)
+        || (Modifier.isProtected(access)
+            && !Members.shareAPackage(member.getDeclaringClass(), original));
+  }
+
+  private void link(AbstractInsnNode use, int kind, String owner, String name, String type) {
+    body.needsItsPackage = true;
+    code.set(
+        use,
+        new InvokeDynamicInsnNode(
+            name, type, MEMBER, Type.getType(original), kind, Type.getObjectType(owner)));
+  }
+}

@@ -1,0 +1,233 @@
+package dev.cudakernel.runtime.internal.resumable;
+
+import dev.cudakernel.internal.Activation;
+import dev.cudakernel.internal.Scheduler;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.BasicInterpreter;
+import org.objectweb.asm.tree.analysis.BasicValue;
+import org.objectweb.asm.tree.analysis.Frame;
+
+/**
+ * Turns a body into the {@link Activation#run} of its form. That is one loop over threads, whose
+ * pass goes from a thread's last suspension to its next:
+ *
+ * <pre>{@code
+ * while ((own = (Form) scheduler.next(Form.class)) != null) {
+ *   switch (own.state) {
+ *     case 0: restore; ...; save; own.state = 1; continue;
+ *     case 1: restore; ...
+ * }</pre>
+ *
+ * <p>Where all threads reach a barrier together, this is the plain loop between two barriers. It
+ * needs no proof of that, since a thread that went elsewhere only takes another case.
+ */
+final class StateMachine {
+  private static final int SCHEDULER = 1;
+  private static final int OWN = 2;
+  private static final int FIRST_VARIABLE = 3;
+
+  /** The form's fields, by what they hold. */
+  final Map<SavedVariables.Slot, String> fields = new LinkedHashMap<>();
+
+  /** The parameters that the method uses. */
+  final List<SavedVariables.Slot> parameters;
+
+  /** The descriptors of the factories that the code calls. */
+  final Set<String> factories = new LinkedHashSet<>();
+
+  /** The frames that each line number of the form stands for. */
+  final List<List<StackTraceElement>> lines = new ArrayList<>(List.of(List.of()));
+
+  /** The line number of each state. */
+  final List<Integer> stateLines = new ArrayList<>(List.of(0));
+
+  private final String form;
+  private final Body body;
+  private final InsnList code;
+  private final LabelNode nextThread = new LabelNode();
+  private final List<LabelNode> states = new ArrayList<>();
+
+  StateMachine(String form, Body body, Class<?> owner) throws AnalyzerException {
+    this.form = form;
+    this.body = body;
+    this.code = body.code.instructions;
+    // No jump leads to this one, so the types there are those of the parameters.
+    code.insert(new InsnNode(Opcodes.NOP));
+    emptyStacks(owner);
+    SavedVariables saved = new SavedVariables(body.code, owner);
+    this.parameters = saved.liveAt(0);
+    body.shiftVariables(FIRST_VARIABLE);
+    InsnList start = resume(parameters);
+    AbstractInsnNode[] original = code.toArray();
+    for (int i = 0; i < original.length; i++) {
+      rewrite(original[i], i, saved);
+    }
+    // A line or a variable may start where code that nothing reaches has been removed.
+    code.add(new InsnNode(Opcodes.RETURN));
+    code.insert(start);
+    code.insert(dispatch());
+    body.code.name = "run";
+    body.code.desc = Type.getMethodDescriptor(Type.VOID_TYPE, Type.getType(Scheduler.class));
+    body.code.access = Opcodes.ACC_PUBLIC;
+  }
+
+  /** Keeps in variables what lies on the operand stack at a suspension. */
+  private void emptyStacks(Class<?> owner) throws AnalyzerException {
+    Frame<BasicValue>[] frames =
+        new Analyzer<>(new BasicInterpreter())
+            .analyzeAndComputeMaxs(Type.getInternalName(owner), body.code);
+    AbstractInsnNode[] original = code.toArray();
+    int firstFree = body.code.maxLocals;
+    for (int i = 0; i < original.length; i++) {
+      if (original[i] instanceof Body.Suspension && frames[i] != null) {
+        Type[] stack =
+            IntStream.range(0, frames[i].getStackSize())
+                .mapToObj(frames[i]::getStack)
+                .map(BasicValue::getType)
+                .toArray(Type[]::new);
+        InsnList stores = new InsnList();
+        body.code.maxLocals = firstFree;
+        code.insert(original[i], body.spill(stack, stores));
+        code.insertBefore(original[i], stores);
+      }
+    }
+  }
+
+  private void rewrite(AbstractInsnNode instruction, int index, SavedVariables saved) {
+    if (instruction instanceof Body.Line line) {
+      // Of two lines that start at one instruction, the JVM would name the first.
+      if (isEmpty(line)) {
+        code.remove(line);
+        return;
+      }
+      line.line = lines.size();
+      lines.add(List.copyOf(line.frames));
+    } else if (instruction.getOpcode() >= 0 && !saved.isReachable(index)) {
+      code.remove(instruction);
+    } else if (instruction instanceof Body.Suspension) {
+      code.insertBefore(instruction, suspend(saved, index));
+      code.remove(instruction);
+    } else if (instruction instanceof Body.Service service) {
+      code.insertBefore(service, context());
+      service.desc = Body.Service.completed(service.desc);
+    } else if (instruction instanceof MethodInsnNode call && call.owner.equals(Body.OWN_FORM)) {
+      call.owner = form;
+      factories.add(call.desc);
+    } else if (Body.isReturn(instruction)) {
+      Type result = Type.getReturnType(body.code.desc);
+      Body.Service leave =
+          result.getSort() == Type.VOID
+              ? new Body.Service("leave", Type.VOID_TYPE)
+              : new Body.Service(form, FormWriter.LEAVE, Type.VOID_TYPE, result);
+      leave.desc = Body.Service.completed(leave.desc);
+      code.insertBefore(instruction, context());
+      code.insertBefore(instruction, leave);
+      code.set(instruction, new JumpInsnNode(Opcodes.GOTO, nextThread));
+    }
+  }
+
+  private static boolean isEmpty(Body.Line line) {
+    AbstractInsnNode next = line.getNext();
+    while (next instanceof LabelNode) {
+      next = next.getNext();
+    }
+    return next instanceof Body.Line;
+  }
+
+  private static InsnList context() {
+    return Body.listOf(
+        new VarInsnNode(Opcodes.ALOAD, OWN), new VarInsnNode(Opcodes.ALOAD, SCHEDULER));
+  }
+
+  private InsnList suspend(SavedVariables saved, int index) {
+    InsnList all = new InsnList();
+    for (SavedVariables.Slot slot : saved.liveAt(index)) {
+      if (!isNull(slot) && !saved.isSaved(slot, index)) {
+        all.add(new VarInsnNode(Opcodes.ALOAD, OWN));
+        all.add(
+            new VarInsnNode(
+                slot.type().getOpcode(Opcodes.ILOAD), FIRST_VARIABLE + slot.variable()));
+        all.add(field(Opcodes.PUTFIELD, slot));
+      }
+    }
+    all.add(
+        Body.listOf(
+            new VarInsnNode(Opcodes.ALOAD, OWN), new LdcInsnNode(states.size()),
+            new FieldInsnNode(Opcodes.PUTFIELD, form, "state", "I"),
+                new JumpInsnNode(Opcodes.GOTO, nextThread)));
+    all.add(resume(saved.liveAt(index)));
+    stateLines.add(lines.size() - 1);
+    return all;
+  }
+
+  /** The start of a new state. */
+  private InsnList resume(List<SavedVariables.Slot> live) {
+    states.add(new LabelNode());
+    InsnList all = Body.listOf(states.get(states.size() - 1));
+    for (SavedVariables.Slot slot : live) {
+      all.add(
+          isNull(slot)
+              ? Body.listOf(new InsnNode(Opcodes.ACONST_NULL))
+              : Body.listOf(new VarInsnNode(Opcodes.ALOAD, OWN), field(Opcodes.GETFIELD, slot)));
+      all.add(
+          new VarInsnNode(slot.type().getOpcode(Opcodes.ISTORE), FIRST_VARIABLE + slot.variable()));
+    }
+    return all;
+  }
+
+  private static boolean isNull(SavedVariables.Slot slot) {
+    return slot.type().equals(BasicInterpreter.NULL_TYPE);
+  }
+
+  FieldInsnNode field(int opcode, SavedVariables.Slot slot) {
+    return new FieldInsnNode(
+        opcode,
+        form,
+        fields.computeIfAbsent(slot, unused -> "variable" + fields.size()),
+        slot.type().getDescriptor());
+  }
+
+  private InsnList dispatch() {
+    LabelNode found = new LabelNode();
+    return Body.listOf(
+        nextThread,
+        new VarInsnNode(Opcodes.ALOAD, SCHEDULER),
+        new LdcInsnNode(Type.getObjectType(form)),
+        new MethodInsnNode(
+            Opcodes.INVOKEINTERFACE,
+            Type.getInternalName(Scheduler.class),
+            "next",
+            Type.getMethodDescriptor(Type.getType(Activation.class), Type.getType(Class.class))),
+        new TypeInsnNode(Opcodes.CHECKCAST, form),
+        new VarInsnNode(Opcodes.ASTORE, OWN),
+        new VarInsnNode(Opcodes.ALOAD, OWN),
+        new JumpInsnNode(Opcodes.IFNONNULL, found),
+        new InsnNode(Opcodes.RETURN),
+        found,
+        new VarInsnNode(Opcodes.ALOAD, OWN),
+        new FieldInsnNode(Opcodes.GETFIELD, form, "state", "I"),
+        new TableSwitchInsnNode(
+            0, states.size() - 1, states.get(0), states.toArray(LabelNode[]::new)));
+  }
+}

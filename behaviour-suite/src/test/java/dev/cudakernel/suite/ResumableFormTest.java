@@ -15,7 +15,7 @@ import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.KernelFaultException;
 import dev.cudakernel.runtime.LaunchConfig;
 import java.util.function.BiConsumer;
-import java.util.function.IntUnaryOperator;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,10 +26,19 @@ class ResumableFormTest {
     return System.identityHashCode(Thread.currentThread());
   }
 
+  static int repeat(int times, IntSupplier step) {
+    return times == 1 ? step.getAsInt() : step.getAsInt() & repeat(times - 1, step);
+  }
+
   @CudaKernel
   static void identify(int[] out) {
-    syncThreads();
-    out[threadIdx.x()] = jvmThread();
+    out[threadIdx.x()] =
+        repeat(
+            3,
+            () -> {
+              syncThreads();
+              return jvmThread();
+            });
   }
 
   /** Its body has what the language of kernels lacks. */
@@ -48,20 +57,31 @@ class ResumableFormTest {
     out[blockIdx.x() * 64 + threadIdx.x()] = neighbour(threadIdx.x());
   }
 
+  /** A constructor has no resumable form. */
+  static final class Spinner {
+    final int result;
+
+    Spinner(int[] flags) {
+      while (Atomic.getAcquire(flags, 0) == 0) {
+        // The last thread sets it.
+      }
+      result = 2;
+    }
+  }
+
+  static final class Meeting {
+    Meeting() {
+      syncThreads();
+    }
+  }
+
   @CudaKernel
-  static void spinInLambda(int[] flags) {
-    IntUnaryOperator await =
-        index -> {
-          while (Atomic.getAcquire(flags, index) == 0) {
-            // The last thread sets it.
-          }
-          return 2;
-        };
+  static void spinInConstructor(int[] flags) {
     syncThreads();
     if (threadIdx.x() == 63) {
       Atomic.setRelease(flags, 0, 1);
     } else if (threadIdx.x() < 3) {
-      flags[1 + threadIdx.x()] = await.applyAsInt(0);
+      flags[1 + threadIdx.x()] = new Spinner(flags).result;
     }
   }
 
@@ -79,6 +99,16 @@ class ResumableFormTest {
     }
   }
 
+  static int descend(int depth) {
+    syncThreads();
+    return depth < 0 ? 0 : 1 + descend(depth + 1);
+  }
+
+  @CudaKernel
+  static void overflow(int[] out) {
+    out[0] = descend(out[0]);
+  }
+
   @CudaKernel
   static void deadlock(int[] out) {
     if (threadIdx.x() == 0) {
@@ -90,10 +120,9 @@ class ResumableFormTest {
 
   @CudaKernel
   static void faultWhileBlocked(int[] out) {
-    Runnable barrier = () -> syncThreads();
     syncThreads();
     out[threadIdx.x()] = 1;
-    barrier.run();
+    var unused = new Meeting();
   }
 
   private static int[] launch(
@@ -123,13 +152,19 @@ class ResumableFormTest {
 
   @Test
   void aSpinLoopWithoutAFormLetsOthersRun() {
-    assertThat(launch(false, 1, 4, ResumableFormTestLauncher::spinInLambda))
+    assertThat(launch(false, 1, 4, ResumableFormTestLauncher::spinInConstructor))
         .containsExactly(1, 2, 2, 2);
   }
 
   @Test
   void aBlockMayWaitForALaterOneThatCanBeResident() {
     assertThat(launch(false, 12, 12, ResumableFormTestLauncher::awaitLaterBlock)).containsOnly(1);
+  }
+
+  @Test
+  void aRecursionWithoutEndOverflowsTheStack() {
+    assertThatThrownBy(() -> launch(false, 1, 1, ResumableFormTestLauncher::overflow))
+        .hasCauseInstanceOf(StackOverflowError.class);
   }
 
   @Test

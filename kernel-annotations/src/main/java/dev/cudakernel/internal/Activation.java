@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * its scheduler.
  */
 public abstract class Activation {
+  /** Activations lie on the heap, which a recursion without end would fill. */
+  private static final int MAX_DEPTH = 2048;
+
   public final @Nullable Activation caller;
+  private final int depth;
 
   /** Where the method goes on: 0 at its start, or the number of a suspension. */
   public int state;
@@ -23,6 +27,10 @@ public abstract class Activation {
   @SuppressWarnings("this-escape") // The caller belongs to the same thread.
   protected Activation(@Nullable Activation caller) {
     this.caller = caller;
+    this.depth = caller == null ? 0 : caller.depth + 1;
+    if (depth > MAX_DEPTH) {
+      throw new StackOverflowError();
+    }
     this.earlierCallee = caller == null ? null : caller.latestCallee;
     if (caller != null) {
       caller.latestCallee = this;

@@ -16,7 +16,7 @@ final class CooperativeGenerator {
       """
       import static dev.cudakernel.Gpu.*;
       import dev.cudakernel.*;
-      import java.util.function.IntUnaryOperator;
+      import java.util.function.*;
       public class NAME {
         private static final int[] TABLE = {3, 1, 4, 1, 5};
         private record Pair(int low, long high) {
@@ -40,6 +40,12 @@ final class CooperativeGenerator {
           return depth == 0 ? value : 1 + halve(tile, pass(tile, value, depth), depth - 1);
         }
         static int apply(IntUnaryOperator step, int value) { return step.applyAsInt(value) + 1; }
+        static <T> T twice(T value, UnaryOperator<T> step) { return step.apply(step.apply(value)); }
+        private static final IntUnaryOperator ROTATE = x -> Warp.shuffleXor(x, 9);
+        static final class Sample {
+          final int value;
+          Sample(int[] tile, int own) { value = pass(tile, own, 1); }
+        }
       HELPERS
         @CudaKernel(blockDim = 96, maxDepth = 4) public static void run(int bad, int[] out) {
           int[] tile = Shared.ints(96);
@@ -76,16 +82,20 @@ final class CooperativeGenerator {
         + "syncThreads();\n"
         + "if (t == 0) Atomic.setOpaque(turn, 0, 0);\n"
         + "syncThreads();",
+    "int V = t;\n"
+        + "s = apply(x -> pass(tile, x + V, N) + TABLE[V + blockIdx.x() * 96 == bad ? -1 : 0], s);",
+    "s += halve(tile, s, 2);",
+    "Mixer V = blockIdx.x() == 1 ? new Twice() : new Mixer();\ns += V.mix(tile, s);",
+    "w += twice(new Pair(s, w), p -> p.turned(N)).high() + apply(Warp::reduceOr, s) + apply(x ->"
+        + " -x, s);",
     "s += TABLE[blockIdx.x() * 96 + t == bad ? 5 + N : 0];",
     "s += 100 / (blockIdx.x() * 96 + t - bad);",
     "if (blockIdx.x() * 96 + t == bad) throw new IllegalStateException(\"thread \" + t);"
   };
 
-  /** These have no resumable form. */
+  /** These wait in code that has no resumable form. */
   private static final String[] BLOCKING_STEPS = {
-    "s = apply(V -> pass(tile, V, N), s);",
-    "s += halve(tile, s, 2);",
-    "Mixer V = new Twice();\ns += V.mix(tile, s);"
+    "s += new Sample(tile, s).value;", "s = apply(ROTATE, s);"
   };
 
   private final SplittableRandom random;

@@ -49,7 +49,7 @@ final class FastForm {
                   + code.descriptor().name()
                   + " takes a JVM thread for each of its threads, which is slow, because "
                   + reason
-                  + ". See \"The CPU device\" in docs/testing.md.");
+                  + ". See \"Kernels that wait\" in docs/testing.md.");
     }
   }
 }

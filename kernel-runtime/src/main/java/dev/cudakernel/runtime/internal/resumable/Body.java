@@ -58,9 +58,9 @@ final class Body {
   static final class Line extends LineNumberNode {
     final List<StackTraceElement> frames = new ArrayList<>();
 
-    Line(LabelNode start, StackTraceElement frame) {
+    Line(LabelNode start, List<StackTraceElement> frames) {
       super(0, start);
-      frames.add(frame);
+      this.frames.addAll(frames);
     }
   }
 

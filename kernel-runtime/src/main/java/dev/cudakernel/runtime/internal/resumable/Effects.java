@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -24,8 +25,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Finds the methods that need a resumable form. It follows only calls whose target is known, and
- * may miss a wait, since the scheduler copes with one in ordinary code, though slowly.
+ * Finds the methods that need a resumable form. It may miss a wait, as behind a lambda from a
+ * static field, since the scheduler copes with one in ordinary code, though slowly.
  */
 final class Effects {
   /** What a call may do, in rising order. */
@@ -43,7 +44,12 @@ final class Effects {
   private final Lookups lookups;
   private final Map<Executable, Effect> known = new HashMap<>();
 
+  final Receivers receivers;
+  final LambdaClasses lambdas;
+
   Effects(Members members, Lookups lookups) {
+    this.receivers = new Receivers(members);
+    this.lambdas = new LambdaClasses(members, lookups);
     this.members = members;
     this.lookups = lookups;
   }
@@ -63,8 +69,24 @@ final class Effects {
     return name.equals(root) || (name.startsWith(root + ".") && name.endsWith(".internal"));
   }
 
+  /**
+   * Examines all that a kernel reaches, again whenever a virtual call is found to have a target.
+   */
+  Effect ofKernel(Method run) {
+    Effect effect;
+    do {
+      known.clear();
+      effect = of(run);
+    } while (receivers.search(this::of));
+    return effect;
+  }
+
   Effect of(AbstractInsnNode instruction, Class<?> from) {
-    if (!(instruction instanceof MethodInsnNode call) || call.owner.startsWith("java/")) {
+    if (instruction instanceof InvokeDynamicInsnNode lambda && Relocation.isLambda(lambda)) {
+      return ofCreation(lambda, from);
+    }
+    if (!(instruction instanceof MethodInsnNode call)
+        || (call.owner.startsWith("java/") && call.getOpcode() != Opcodes.INVOKEINTERFACE)) {
       return Effect.NONE;
     }
     if (isCallOfGridPlace(call, "await")) {
@@ -75,7 +97,35 @@ final class Effects {
         && hook.getDeclaringClass() == KernelThread.class) {
       return Effect.POLLS;
     }
-    return members.usedBy(call, from) instanceof Executable callee ? of(callee) : Effect.NONE;
+    if (!(members.usedBy(call, from) instanceof Executable callee)) {
+      return Effect.NONE;
+    }
+    if (!(callee instanceof Method method)) {
+      receivers.noteInstance(callee.getDeclaringClass());
+      return of(callee);
+    }
+    Receivers.Call virtual = Receivers.virtual(call, method, from);
+    return virtual == null || receivers.suspendingAt(virtual).isEmpty()
+        ? of(callee)
+        : Effect.SUSPENDS;
+  }
+
+  /**
+   * Only a form can make a lambda that suspends with a class of our own, so its maker needs one.
+   */
+  private Effect ofCreation(InvokeDynamicInsnNode lambda, Class<?> from) {
+    Handle target = (Handle) lambda.bsmArgs[1];
+    Class<?> type =
+        members.find(target.getOwner(), target.getName() + target.getDesc(), from)
+                    instanceof Method body
+                && of(body) == Effect.SUSPENDS
+            ? lambdas.define(lambda, from)
+            : null;
+    if (type == null) {
+      return Effect.NONE;
+    }
+    receivers.noteInstance(type);
+    return Effect.SUSPENDS;
   }
 
   /**
@@ -92,7 +142,7 @@ final class Effects {
   }
 
   Effect of(Executable method) {
-    // A method that calls itself finds this, and so makes that call as an ordinary one.
+    // A method that calls itself finds this.
     Effect effect = known.putIfAbsent(method, Effect.NONE);
     if (effect == null) {
       effect = examine(method);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.cudakernel.internal.Activation;
 import dev.cudakernel.internal.GridPlace;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -16,6 +16,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -38,7 +39,7 @@ final class Expansion {
   private final Class<?> owner;
   private final Body body;
   private final InsnList code;
-  private StackTraceElement line;
+  private List<StackTraceElement> line;
 
   /** Inlined callees have their variables from here on. No two are open at once. */
   private final int firstFreeVariable;
@@ -65,15 +66,20 @@ final class Expansion {
     return new Expansion(translator, method).expand();
   }
 
-  private StackTraceElement frameAt(int number) {
-    return new StackTraceElement(
-        null,
-        owner.getModule().getName(),
-        null,
-        owner.getName(),
-        method.getName(),
-        translator.members.sourceFileOf(owner),
-        number);
+  /** The class of a lambda has no frame, as the JVM's own has none. */
+  private List<StackTraceElement> frameAt(int number) {
+    String file = translator.members.sourceFileOf(owner);
+    return owner.isSynthetic() && file == null
+        ? List.of()
+        : List.of(
+            new StackTraceElement(
+                null,
+                owner.getModule().getName(),
+                null,
+                owner.getName(),
+                method.getName(),
+                file,
+                number));
   }
 
   private InsnList startOfLine() {
@@ -101,6 +107,8 @@ final class Expansion {
         code.set(instruction, new Body.Service("place", Type.getType(GridPlace.class)));
       } else if (Effects.isCallOfGridPlace(instruction, "await") && maySuspend) {
         replace(instruction, Body.listOf(new InsnNode(Opcodes.POP), new Body.Suspension()));
+      } else if (instruction instanceof InvokeDynamicInsnNode lambda && replaceLambda(lambda)) {
+        body.needsItsPackage = true;
       } else if (!(maySuspend && instruction instanceof MethodInsnNode call && expandCall(call))) {
         relocation.relocate(instruction);
       }
@@ -136,96 +144,120 @@ final class Expansion {
     code.remove(instruction);
   }
 
-  /** False if the call stays an ordinary one. */
+  private boolean replaceLambda(InvokeDynamicInsnNode lambda) {
+    MethodInsnNode creation = translator.effects.lambdas.creation(lambda, owner);
+    if (creation != null) {
+      code.set(lambda, creation);
+    }
+    return creation != null;
+  }
+
+  /** False if the ordinary call is still there. */
   private boolean expandCall(MethodInsnNode call) {
-    if (!(translator.members.usedBy(call, owner) instanceof Method callee)
-        || translator.isOpen(callee)) {
+    if (!(translator.members.usedBy(call, owner) instanceof Method callee)) {
+      return false;
+    }
+    Receivers.Call virtual = Receivers.virtual(call, callee, owner);
+    if (virtual != null) {
+      dispatch(call, translator.effects.receivers.suspendingAt(virtual));
       return false;
     }
     boolean suspends = translator.effects.of(call, owner) == Effects.Effect.SUSPENDS;
-    if (!suspends && !translator.effects.asksForPlace(callee)) {
+    InsnList replacement =
+        suspends || translator.effects.asksForPlace(callee) ? inlined(callee) : null;
+    if (replacement == null && suspends && canReach(callee)) {
+      replacement = callOfForm(callee);
+    }
+    if (replacement == null) {
       return false;
     }
-    Class<?> named = Members.load(call.owner, owner);
-    boolean isBound =
-        call.getOpcode() == Opcodes.INVOKESTATIC
-            || call.getOpcode() == Opcodes.INVOKESPECIAL
-            || (callee.getModifiers() & (Modifier.PRIVATE | Modifier.FINAL)) != 0
-            || Modifier.isFinal(named.getModifiers());
-    InsnList resumable =
-        !isBound && Modifier.isAbstract(named.getModifiers())
-            ? null
-            : resumableCall(callee, suspends);
-    if (resumable == null) {
-      return false;
-    }
-    InsnList all = new InsnList();
     if (call.getOpcode() != Opcodes.INVOKESTATIC) {
-      InsnList arguments = body.spill(Type.getArgumentTypes(call.desc), all);
-      // This also throws for a null.
-      all.add(
-          Body.listOf(
-              new InsnNode(Opcodes.DUP),
-              new MethodInsnNode(
-                  Opcodes.INVOKEVIRTUAL, "java/lang/Object", "getClass", "()Ljava/lang/Class;")));
-      if (!isBound) {
-        // An object of a subclass gets the ordinary call.
-        LabelNode exact = new LabelNode();
-        LabelNode end = new LabelNode();
-        all.add(
-            Body.listOf(
-                new LdcInsnNode(Type.getType(named)), new JumpInsnNode(Opcodes.IF_ACMPEQ, exact)));
-        arguments.forEach(load -> all.add(load.clone(Map.of())));
-        code.insertBefore(call, all);
-        all.add(Body.listOf(new JumpInsnNode(Opcodes.GOTO, end), exact));
-        all.add(arguments);
-        all.add(resumable);
-        all.add(end);
-        code.insert(call, all);
-        body.needsItsPackage |= !Modifier.isPublic(named.getModifiers());
-        return false;
-      }
-      all.add(new InsnNode(Opcodes.POP));
-      all.add(arguments);
+      // This throws for a null.
+      InsnList test = new InsnList();
+      InsnList arguments = body.spill(Type.getArgumentTypes(call.desc), test);
+      test.add(classOfReceiver());
+      test.add(new InsnNode(Opcodes.POP));
+      test.add(arguments);
+      replacement.insert(test);
     }
-    all.add(resumable);
-    replace(call, all);
+    replace(call, replacement);
     return true;
   }
 
-  /**
-   * Code that takes the arguments off the stack and leaves the result, or null if there is none.
-   */
-  private @Nullable InsnList resumableCall(Method callee, boolean suspends) {
+  private static InsnList classOfReceiver() {
+    return Body.listOf(
+        new InsnNode(Opcodes.DUP),
+        new MethodInsnNode(
+            Opcodes.INVOKEVIRTUAL, "java/lang/Object", "getClass", "()Ljava/lang/Class;"));
+  }
+
+  /** Tests the receiver for each class. It compares names, since it may have no access to them. */
+  private void dispatch(MethodInsnNode call, Map<Class<?>, Method> targets) {
+    if (targets.isEmpty()) {
+      return;
+    }
+    InsnList all = new InsnList();
+    InsnList arguments = body.spill(Type.getArgumentTypes(call.desc), all);
+    LabelNode end = new LabelNode();
+    targets.forEach(
+        (type, target) -> {
+          if (canReach(target)) {
+            LabelNode other = new LabelNode();
+            all.add(classOfReceiver());
+            all.add(
+                new MethodInsnNode(
+                    Opcodes.INVOKEVIRTUAL, "java/lang/Class", "getName", "()Ljava/lang/String;"));
+            all.add(new LdcInsnNode(type.getName()));
+            all.add(
+                new MethodInsnNode(
+                    Opcodes.INVOKEVIRTUAL, "java/lang/String", "equals", "(Ljava/lang/Object;)Z"));
+            all.add(new JumpInsnNode(Opcodes.IFEQ, other));
+            arguments.forEach(load -> all.add(load.clone(Map.of())));
+            all.add(callOfForm(target));
+            all.add(Body.listOf(new JumpInsnNode(Opcodes.GOTO, end), other));
+          }
+        });
+    all.add(arguments);
+    code.insertBefore(call, all);
+    code.insert(call, end);
+  }
+
+  private boolean canReach(Method callee) {
     Class<?> home = callee.getDeclaringClass();
-    boolean isNear = Members.shareAPackage(home, owner);
-    int room = Effects.isOurs(home) ? Integer.MAX_VALUE : INLINING_LIMIT - code.size();
-    Body inner = isNear || Effects.isOurs(home) ? translator.expandWithin(callee, room) : null;
-    // A handler would find the caller's part of the operand stack gone.
-    if (inner != null
-        && inner.code.tryCatchBlocks.isEmpty()
-        && (Effects.isOurs(home) ? !inner.needsItsPackage : isNear)) {
-      return inline(inner);
-    }
-    if (!suspends) {
-      return null;
-    }
-    Class<?> form = translator.formOf(callee).type();
-    if (!Members.sees(owner, form)
-        || !form.getModule().isExported(form.getPackageName(), owner.getModule())) {
-      return null;
-    }
-    String name = Type.getInternalName(form);
+    return Members.sees(owner, home)
+        && home.getModule().isExported(home.getPackageName(), owner.getModule());
+  }
+
+  /** Code that takes the arguments off the stack, and leaves the result. */
+  private InsnList callOfForm(Method callee) {
+    String form = translator.formOf(callee);
     Type activation = Type.getType(Activation.class);
     InsnList call =
         Body.listOf(
-            new Body.Service(name, FormWriter.ENTER, activation, Body.parametersOf(callee)),
+            new Body.Service(
+                form, FormWriter.ENTER, activation, FormWriter.parametersOfEnter(callee)),
             new Body.Service("call", Type.VOID_TYPE, activation),
             new Body.Suspension());
     if (callee.getReturnType() != void.class) {
-      call.add(new Body.Service(name, FormWriter.RESULT, Type.getReturnType(callee)));
+      call.add(new Body.Service(form, FormWriter.RESULT, Type.getReturnType(callee)));
     }
     return call;
+  }
+
+  /** The callee's own code in place of that, or null if it cannot run here or is too long. */
+  private @Nullable InsnList inlined(Method callee) {
+    boolean isOurs = Effects.isOurs(callee.getDeclaringClass());
+    Body inner =
+        isOurs || Members.shareAPackage(callee.getDeclaringClass(), owner)
+            ? translator.expandWithin(
+                callee, isOurs ? Integer.MAX_VALUE : INLINING_LIMIT - code.size())
+            : null;
+    // A handler would find the caller's part of the operand stack gone.
+    return inner == null
+            || !inner.code.tryCatchBlocks.isEmpty()
+            || (isOurs && inner.needsItsPackage)
+        ? null
+        : inline(inner);
   }
 
   private InsnList inline(Body inner) {
@@ -239,7 +271,7 @@ final class Expansion {
     LabelNode end = new LabelNode();
     for (AbstractInsnNode instruction : inner.code.instructions.toArray()) {
       if (instruction instanceof Body.Line place) {
-        place.frames.add(line);
+        place.frames.addAll(line);
       } else if (Body.isReturn(instruction)) {
         inner.code.instructions.set(instruction, new JumpInsnNode(Opcodes.GOTO, end));
       }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param stateLines the line number of each state
  */
 record Form(Class<?> type, List<List<StackTraceElement>> lines, List<Integer> stateLines) {
-  /** By class, the forms of its methods, and for a form's class that form. */
+  /** By class, the forms of its methods, and for a form's own class that form. */
   private static final ClassValue<Map<Object, Form>> KNOWN =
       new ClassValue<>() {
         @Override
@@ -25,6 +25,7 @@ record Form(Class<?> type, List<List<StackTraceElement>> lines, List<Integer> st
         }
       };
 
+  /** The form that another kernel has shared, or null. */
   static @Nullable Form of(Method method) {
     return KNOWN.get(method.getDeclaringClass()).get(method);
   }
@@ -33,9 +34,12 @@ record Form(Class<?> type, List<List<StackTraceElement>> lines, List<Integer> st
     return requireNonNull(KNOWN.get(activation.getClass()).get(activation.getClass()));
   }
 
-  /** Keeps it for as long as the method's class is loaded. */
-  void register(Method method) {
+  void register() {
     KNOWN.get(type).put(type, this);
+  }
+
+  /** Offers it to other kernels, for as long as the method's class is loaded. */
+  void share(Method method) {
     KNOWN.get(method.getDeclaringClass()).put(method, this);
   }
 }

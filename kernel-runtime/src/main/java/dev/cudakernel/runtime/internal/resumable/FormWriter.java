@@ -2,6 +2,7 @@ package dev.cudakernel.runtime.internal.resumable;
 
 import dev.cudakernel.internal.Activation;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -115,8 +116,17 @@ final class FormWriter {
         new TypeInsnNode(Opcodes.CHECKCAST, name));
   }
 
-  private void enter(StateMachine machine) {
+  /** A receiver is passed as an object, since a virtual call may have no access to its class. */
+  static Type[] parametersOfEnter(Method method) {
     Type[] parameters = Body.parametersOf(method);
+    if (!Modifier.isStatic(method.getModifiers())) {
+      parameters[0] = Type.getType(Object.class);
+    }
+    return parameters;
+  }
+
+  private void enter(StateMachine machine) {
+    Type[] parameters = parametersOfEnter(method);
     int caller = Stream.of(parameters).mapToInt(Type::getSize).sum();
     LabelNode exists = new LabelNode();
     InsnList code = calleeOf(caller);
@@ -134,11 +144,14 @@ final class FormWriter {
             new InsnNode(Opcodes.ICONST_0),
             new FieldInsnNode(Opcodes.PUTFIELD, name, "state", "I")));
     for (SavedVariables.Slot slot : machine.parameters) {
-      code.add(
-          Body.listOf(
-              new InsnNode(Opcodes.DUP),
-              new VarInsnNode(slot.type().getOpcode(Opcodes.ILOAD), slot.variable()),
-              machine.field(Opcodes.PUTFIELD, slot)));
+      code.add(new InsnNode(Opcodes.DUP));
+      code.add(new VarInsnNode(slot.type().getOpcode(Opcodes.ILOAD), slot.variable()));
+      if (slot.variable() == 0
+          && !slot.type().equals(parameters[0])
+          && slot.type().getSort() == Type.OBJECT) {
+        code.add(new TypeInsnNode(Opcodes.CHECKCAST, slot.type().getInternalName()));
+      }
+      code.add(machine.field(Opcodes.PUTFIELD, slot));
     }
     code.add(new InsnNode(Opcodes.ARETURN));
     addService(ENTER, code, ACTIVATION, parameters);

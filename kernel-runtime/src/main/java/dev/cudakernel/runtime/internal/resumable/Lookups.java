@@ -32,4 +32,13 @@ final class Lookups {
       return null;
     }
   }
+
+  /** Initialising the class has it verified, before any thread depends on it. */
+  static Class<?> define(Lookup lookup, byte[] file) {
+    try {
+      return lookup.ensureInitialized(lookup.defineClass(file));
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("no class can be defined beside " + lookup.lookupClass(), e);
+    }
+  }
 }

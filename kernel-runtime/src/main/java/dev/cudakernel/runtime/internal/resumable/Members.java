@@ -69,7 +69,7 @@ final class Members {
     }
   }
 
-  private @Nullable Member find(Class<?> owner, String signature) {
+  @Nullable Member find(Class<?> owner, String signature) {
     for (Class<?> level = owner; level != null; level = level.getSuperclass()) {
       Member member = declared.computeIfAbsent(level, Members::bySignature).get(signature);
       if (member != null) {
@@ -111,6 +111,11 @@ final class Members {
         .filter(node -> signature.equals(node.name + node.desc))
         .findAny()
         .orElse(null);
+  }
+
+  /** Supplies the file of a class that was generated. */
+  void addFile(Class<?> type, ClassNode file) {
+    files.put(type, Optional.of(file));
   }
 
   @Nullable String sourceFileOf(Class<?> type) {

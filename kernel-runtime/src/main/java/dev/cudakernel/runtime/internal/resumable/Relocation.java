@@ -142,7 +142,7 @@ final class Relocation {
   }
 
   /** The type of a method's or a constructor's handle. */
-  private static String typeOf(int kind, String owner, String descriptor) {
+  static String typeOf(int kind, String owner, String descriptor) {
     Type type = Type.getObjectType(owner);
     return switch (kind) {
       case Opcodes.H_INVOKESTATIC -> descriptor;

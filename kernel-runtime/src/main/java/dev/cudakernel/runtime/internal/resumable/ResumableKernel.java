@@ -31,19 +31,11 @@ public final class ResumableKernel {
    * @throws LinkageError or a runtime exception, with the reason, if that cannot be done
    */
   public static ResumableKernel of(Object link, Lookup lookup) {
-    Method run = named(link.getClass(), "run");
-    Form form = Form.of(run);
-    if (form == null) {
-      Translator translator = new Translator(lookup);
-      if (translator.effects.of(run) != Effects.Effect.SUSPENDS) {
-        throw new LinkageError("none of its waits is in code that can be rewritten");
-      }
-      form = translator.formOf(run);
-    }
+    Lookups lookups = new Lookups(lookup);
+    Form form = new Translator(lookups).translate(named(link.getClass(), "run"));
     try {
       MethodHandle enter =
-          requireNonNull(new Lookups(lookup).in(form.type()))
-              .unreflect(named(form.type(), FormWriter.ENTER));
+          requireNonNull(lookups.in(form.type())).unreflect(named(form.type(), FormWriter.ENTER));
       // The outermost call has no caller, and entering needs no scheduler.
       return new ResumableKernel(MethodHandles.insertArguments(enter.bindTo(link), 1, null, null));
     } catch (IllegalAccessException e) {

@@ -2,8 +2,9 @@ package dev.cudakernel.runtime.internal.resumable;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.reflect.Method;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,29 +16,73 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /** Makes the forms that one kernel needs, and defines each in the package of its method. */
 final class Translator {
-  private static final AtomicLong FORMS = new AtomicLong();
+  private static final AtomicLong NAMES = new AtomicLong();
 
   final Members members = new Members();
   final Effects effects;
   private final Lookups lookups;
+
+  /** The methods that are being expanded. A recursive call is not inlined. */
   private final Set<Method> open = new HashSet<>();
 
   /** How many instructions each method had when it was last expanded. */
   private final Map<Method, Integer> sizes = new HashMap<>();
 
-  Translator(Lookup launcher) {
-    this.lookups = new Lookups(launcher);
+  private final Map<Method, String> names = new HashMap<>();
+  private final Deque<Method> unwritten = new ArrayDeque<>();
+
+  Translator(Lookups lookups) {
+    this.lookups = lookups;
     this.effects = new Effects(members, lookups);
   }
 
-  /** Whether a call of a method would be a recursive one. */
-  boolean isOpen(Method method) {
-    return open.contains(method);
+  /** The internal name for a new class beside another. */
+  static String newName(Class<?> neighbour, String purpose) {
+    return Type.getInternalName(neighbour) + "$$" + purpose + "$" + NAMES.incrementAndGet();
+  }
+
+  /** Makes the form of a kernel's outermost method, and all that it calls. */
+  Form translate(Method run) {
+    if (effects.ofKernel(run) != Effects.Effect.SUSPENDS) {
+      throw new LinkageError("none of its waits is in code that can be rewritten");
+    }
+    Map<Method, Form> forms = new HashMap<>();
+    unwritten.add(run);
+    names.put(run, newName(run.getDeclaringClass(), run.getName()));
+    for (Method next = unwritten.poll(); next != null; next = unwritten.poll()) {
+      forms.put(next, define(next));
+    }
+    if (isShareable()) {
+      forms.forEach((method, form) -> form.share(method));
+    }
+    return requireNonNull(forms.get(run));
+  }
+
+  /** A form that tests for receivers knows only those of its own kernel. */
+  private boolean isShareable() {
+    return !effects.receivers.anySuspends();
+  }
+
+  /** The internal name of a method's form, which will exist once the kernel is translated. */
+  String formOf(Method method) {
+    Form shared = isShareable() ? Form.of(method) : null;
+    if (shared != null) {
+      return Type.getInternalName(shared.type());
+    }
+    return names.computeIfAbsent(
+        method,
+        unused -> {
+          unwritten.add(method);
+          return newName(method.getDeclaringClass(), method.getName());
+        });
   }
 
   /** A new copy of a method's code, or null if it would have more than so many instructions. */
   @Nullable Body expandWithin(Method method, int instructions) {
-    Body body = sizes.getOrDefault(method, 0) > instructions ? null : expand(method);
+    Body body =
+        open.contains(method) || sizes.getOrDefault(method, 0) > instructions
+            ? null
+            : expand(method);
     return body == null || body.code.instructions.size() > instructions ? null : body;
   }
 
@@ -49,29 +94,19 @@ final class Translator {
     return body;
   }
 
-  /** Two kernels that start at once may each make one, which does no harm. */
-  Form formOf(Method method) {
-    Form form = Form.of(method);
-    if (form == null) {
-      form = define(method, expand(method));
-      form.register(method);
-    }
-    return form;
-  }
-
-  private Form define(Method method, Body body) {
+  private Form define(Method method) {
     Class<?> owner = method.getDeclaringClass();
-    String name =
-        Type.getInternalName(owner) + "$$" + method.getName() + "$" + FORMS.incrementAndGet();
-    Lookup lookup = requireNonNull(lookups.in(owner));
+    String name = requireNonNull(names.get(method));
+    Body body = expand(method);
     try {
       StateMachine machine = new StateMachine(name, body, owner);
-      // Initialising it has it verified, before any thread depends on it.
       Class<?> type =
-          lookup.ensureInitialized(
-              lookup.defineClass(FormWriter.write(name, method, body, machine)));
-      return new Form(type, machine.lines, machine.stateLines);
-    } catch (AnalyzerException | IllegalAccessException e) {
+          Lookups.define(
+              requireNonNull(lookups.in(owner)), FormWriter.write(name, method, body, machine));
+      Form form = new Form(type, machine.lines, machine.stateLines);
+      form.register();
+      return form;
+    } catch (AnalyzerException e) {
       throw new LinkageError(method + " cannot be rewritten: " + e.getMessage(), e);
     }
   }

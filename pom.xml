@@ -34,6 +34,8 @@
     <cudakernel.nvrtc>auto</cudakernel.nvrtc>
     <!-- The tags of the tests that take minutes together. CI runs them all. -->
     <excludedGroups>brute-force,large,libraries</excludedGroups>
+    <!-- Most tests run javac briefly, and end before the optimising compiler has earned its time. -->
+    <tests.jit>-XX:TieredStopAtLevel=1</tests.jit>
 
     <asm.version>9.9</asm.version>
     <auto-service.version>1.1.1</auto-service.version>
@@ -164,7 +166,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:-OmitStackTraceInFastThrow -XX:+UseParallelGC</argLine>
+            <argLine>-XX:-OmitStackTraceInFastThrow -XX:+UseParallelGC ${tests.jit}</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
               <cudakernel.verify>true</cudakernel.verify>

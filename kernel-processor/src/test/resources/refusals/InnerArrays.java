@@ -33,6 +33,18 @@ class InnerArrays {
     }
   }
 
+  @CudaKernel static void continued(Block[] all) {
+    int[] levels = new int[4];
+    for (int i = 0; i < all.length; i++) {
+      levels[0] = i; // inner-array: cannot be written afterwards
+      if (i % 2 == 0) {
+        all[i] = new Block(1, levels);
+        if (i < 8) continue;
+        return;
+      }
+    }
+  }
+
   static void storeAndClear(Block[] all, int[] stored, int[] cleared) {
     all[0] = new Block(1, stored);
     cleared[0] = 0;

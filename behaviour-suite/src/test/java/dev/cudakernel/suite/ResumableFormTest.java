@@ -14,6 +14,7 @@ import dev.cudakernel.Warp;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.KernelFaultException;
 import dev.cudakernel.runtime.LaunchConfig;
+import dev.cudakernel.suite.elsewhere.Stepper;
 import java.util.function.BiConsumer;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
@@ -125,6 +126,24 @@ class ResumableFormTest {
     var unused = new Meeting();
   }
 
+  static final class Lookalike extends Stepper {
+    int step(int value) {
+      syncThreads();
+      return -value;
+    }
+  }
+
+  @CudaKernel
+  static void step(int[] out) {
+    out[threadIdx.x()] = new Lookalike().go(4) + new Lookalike().step(1);
+  }
+
+  @CudaKernel
+  static void stepOnNull(int[] out) {
+    Stepper stepper = out.length > 0 ? null : new Stepper();
+    out[0] = stepper.go(1);
+  }
+
   private static int[] launch(
       boolean jvmThreads, int blocks, int length, BiConsumer<LaunchConfig, int[]> kernel) {
     return CpuThreads.with(
@@ -165,6 +184,17 @@ class ResumableFormTest {
   void aRecursionWithoutEndOverflowsTheStack() {
     assertThatThrownBy(() -> launch(false, 1, 1, ResumableFormTestLauncher::overflow))
         .hasCauseInstanceOf(StackOverflowError.class);
+  }
+
+  @Test
+  void aMethodWithTheSameSignatureNeedNotOverride() {
+    assertThat(launch(false, 1, 64, ResumableFormTestLauncher::step)).containsOnly(4);
+  }
+
+  @Test
+  void aNullReceiverIsNamedAsTheJvmNamesIt() {
+    assertThatThrownBy(() -> launch(false, 1, 1, ResumableFormTestLauncher::stepOnNull))
+        .hasMessageContaining("Stepper.go(int)\" because \"stepper\" is null");
   }
 
   @Test

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * its scheduler.
  */
 public abstract class Activation {
-  /** Activations lie on the heap, which a recursion without end would fill. */
-  private static final int MAX_DEPTH = 2048;
+  /**
+   * Activations lie on the heap, which a recursion without end would fill. A JVM thread's stack
+   * holds about as many calls.
+   */
+  private static final int MAX_DEPTH = 16_384;
 
   public final @Nullable Activation caller;
   private final int depth;

@@ -47,6 +47,15 @@ public final class Bootstraps {
         lookup, name, type, erased, find(lookup, kind, owner, target, targetType), specific);
   }
 
+  /**
+   * Initialises a class, as the first call of one of its static methods does, and then is nothing.
+   */
+  public static CallSite initializer(Lookup form, String name, MethodType type, String className)
+      throws ClassNotFoundException {
+    Class.forName(className, true, form.lookupClass().getClassLoader());
+    return new ConstantCallSite(MethodHandles.empty(type));
+  }
+
   /** {@code type} is that of the handle, with any receiver first. */
   private static MethodHandle find(
       Lookup lookup, int kind, Class<?> owner, String name, MethodType type)

@@ -46,6 +46,14 @@ final class CooperativeGenerator {
           final int value;
           Sample(int[] tile, int own) { value = pass(tile, own, 1); }
         }
+        static int even(int[] tile, int value, int n) { return n == 0 ? pass(tile, value, 1) : 1 + odd(tile, value, n - 1); }
+        static int odd(int[] tile, int value, int n) { return 2 * even(tile, value, n - 1); }
+        static void until(BooleanSupplier done) { while (!done.getAsBoolean()) {} }
+        enum Way {
+          UP { int go(int[] tile, int value) { return pass(tile, value, 1); } },
+          ACROSS { int go(int[] tile, int value) { return Warp.shuffleXor(value, 16); } };
+          abstract int go(int[] tile, int value);
+        }
       HELPERS
         @CudaKernel(blockDim = 96, maxDepth = 4) public static void run(int bad, int[] out) {
           int[] tile = Shared.ints(96);
@@ -84,7 +92,16 @@ final class CooperativeGenerator {
         + "syncThreads();",
     "int V = t;\n"
         + "s = apply(x -> pass(tile, x + V, N) + TABLE[V + blockIdx.x() * 96 == bad ? -1 : 0], s);",
-    "s += halve(tile, s, 2);",
+    "s += halve(tile, s, 2) + even(tile, s, 2);",
+    "s += Way.values()[blockIdx.x() % 2].go(tile, s) + Way.UP.go(tile, t);",
+    "if (t == 70) Atomic.setRelease(turn, 0, 1);\n"
+        + "if (t < 2) until(() -> Atomic.getAcquire(turn, 0) == 1);\n"
+        + "syncThreads();\n"
+        + "if (t == 0) Atomic.setOpaque(turn, 0, 0);\n"
+        + "syncThreads();",
+    "if (blockIdx.x() == 0) {"
+        + "w = w * 3 + Warp.shuffleXor(s++, N); f += Warp.shuffle(f, N) / 8;".repeat(20)
+        + "}",
     "Mixer V = blockIdx.x() == 1 ? new Twice() : new Mixer();\ns += V.mix(tile, s);",
     "w += twice(new Pair(s, w), p -> p.turned(N)).high() + apply(Warp::reduceOr, s) + apply(x ->"
         + " -x, s);",

@@ -73,6 +73,8 @@ final class ParameterGenerator {
     "int[] R = C.core().values().clone();\nR[n] = 7;\ns += R[K];",
     "int[] R = new int[width];\nR[i % width] = s;\ns += R[K];",
     "for (int k = 0; k < width; k++) s = 3 * s + C.core().values()[k];",
+    "short[] R = s > 0 ? C.small() : three(s);\ns += R[K] + R.length + sum(R);",
+    "int[] R = n > 0 ? m.weights() : valuesOf(C);\ns += R[K];",
     "bodies[i].add(s);\ns += bodies[i].level;",
     "Body R = bodies[i];\nR.pair = new Pair(R.level, R.pair.high() + s);\nR.count--;",
     "m.layer().own()[i] += s;\ns += out[i];"
@@ -82,6 +84,7 @@ final class ParameterGenerator {
     "own[i].small()[K] += s;",
     "set(valuesOf(own[i]), K, s);",
     "short[] R = own[i].spare();\nR[K] = (short) s;\ns += own[i].spare()[K];",
+    "short[] R = s > 0 ? own[i].small() : three(s);\nR[K]++;\ns += R[1];",
     "own[i].pairs()[K] = bodies[i].pair;",
     "Arrays.fill(own[i].small(), (short) s);",
     "System.arraycopy(C.core().values(), n % 3, own[i].core().values(), 1, 3);"
@@ -89,6 +92,8 @@ final class ParameterGenerator {
 
   private static final String[] REPLACEMENTS = {
     "own[i] = m.cells()[J];",
+    "own[i] = s > 0 ? C : new Cell((byte) 2, three(s), C.core(), n > 0 ? three(i) : C.small(),"
+        + " C.pairs());",
     "Cell R = own[i];\nown[i] = m.cells()[J];\ns += R.small()[K];",
     "Cell R = C;\nown[i] = new Cell((byte) s, R.spare(), R.core(), three(s), R.pairs());",
     "int[] R = new int[5];\n"

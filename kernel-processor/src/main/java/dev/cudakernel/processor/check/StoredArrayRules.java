@@ -118,7 +118,7 @@ public final class StoredArrayRules {
         for (List<Stmt> branch : choice.bodies()) {
           Set<Variable> after = new HashSet<>(before);
           walk(branch, after, isFirstWalk);
-          if (branch.isEmpty() || !(branch.get(branch.size() - 1) instanceof Stmt.Return)) {
+          if (!alwaysReturns(branch)) {
             stored.addAll(after);
           }
         }
@@ -130,6 +130,13 @@ public final class StoredArrayRules {
         statement.bodies().forEach(body -> walk(body, stored, false));
       }
     }
+  }
+
+  private static boolean alwaysReturns(List<Stmt> branch) {
+    return !branch.isEmpty()
+        && branch.get(branch.size() - 1) instanceof Stmt.Return
+        && Stmt.flatten(branch).stream()
+            .noneMatch(s -> s instanceof Stmt.Break || s instanceof Stmt.Continue);
   }
 
   private void step(Stmt statement, Set<Variable> stored) {

@@ -60,7 +60,11 @@ final class ArraySteps {
   /** An array with the elements that an allocation asks for, and no size. */
   private Kind.Array elementsOf(Stmt.Allocate array) {
     if (array.example() != null) {
-      Kind example = arrayIn(in.operands.link(array.example())).shape().only();
+      Shaped given = arrayIn(in.operands.link(array.example()));
+      if (InnerArrays.isMixed(given)) {
+        return new Kind.Array(InnerArrays.leafOfMixed(given), List.of(), null, null, null);
+      }
+      Kind example = given.shape().only();
       if (example instanceof Kind.Array like && like.rows().isEmpty()) {
         in.argumentObjects.refuseIfIn(like, "makes another array like it");
         if (InnerArrays.areIn(like.leaf())) {
@@ -127,7 +131,7 @@ final class ArraySteps {
   private Shaped arrayIn(Shaped value) {
     Shaped array = in.unions.narrow(in.operands.nonNull(value), Kind::isArray);
     List<Kind> kinds = array.shape().kinds;
-    if (kinds.size() > 1) {
+    if (kinds.size() > 1 && !InnerArrays.isMixed(array)) {
       String first = describe(kinds.get(0));
       String second = describe(kinds.get(1));
       throw Unlinkable.of(
@@ -149,10 +153,10 @@ final class ArraySteps {
   /** An array that native code can be given. */
   Shaped inMemory(Shaped value) {
     Shaped array = arrayIn(value);
+    array.shape().kinds.forEach(in.innerArrays::refuseForIntrinsic);
     Kind kind = array.shape().only();
     if (kind != null) {
       in.argumentObjects.refuseIfIn(kind, "passes it to an intrinsic");
-      in.innerArrays.refuseForIntrinsic(kind);
     }
     if (kind instanceof Kind.Listed || (kind instanceof Kind.Array plain && plain.leaf().isLocal)) {
       throw refuseElements(kind.className().replace("[]", ""));
@@ -162,6 +166,11 @@ final class ArraySteps {
 
   Shaped length(Shaped value) {
     Shaped array = arrayIn(value);
+    if (InnerArrays.isMixed(array)) {
+      return in.unions.choose(
+          in.innerArrays.testsOf(array),
+          in.innerArrays.eachKindOf(array).stream().map(this::length).toList());
+    }
     if (InnerArrays.is(array)) {
       return in.innerArrays.length(array);
     }
@@ -178,6 +187,10 @@ final class ArraySteps {
     Shaped array = arrayIn(value);
     if (array.shape().only() instanceof Kind.Listed listed) {
       return in.unions.pick(index.folded(), listed.elements(), 0);
+    }
+    if (InnerArrays.isMixed(array)) {
+      Shape leaf = InnerArrays.leafOfMixed(array);
+      return in.innerArrays.fromEachKind(array, leaf, one -> load(one, index).expr());
     }
     if (InnerArrays.is(array)) {
       return in.innerArrays.load(array, index.expr());
@@ -200,12 +213,16 @@ final class ArraySteps {
   void check(Stmt.CheckIndex check) {
     Shaped array = arrayIn(in.operands.linkAsDeclared(check.array()));
     Expr index = in.operands.link(check.index()).expr();
+    in.innerArrays.forEachKind(array, one -> check(one, index, check.count()));
+  }
+
+  private void check(Shaped array, Expr index, int count) {
     if (array.shape().only() instanceof Kind.Listed listed) {
       requireIndex(index, listed.elements().size(), Thrown.BAD_INDEX);
     } else if (InnerArrays.is(array)) {
       requireIndex(index, in.innerArrays.length(array).folded(), Thrown.BAD_INDEX);
     } else if (!array.shape().isNothing()) {
-      in.emit(new Stmt.CheckIndex(in.here(), array.expr(), index, check.count()));
+      in.emit(new Stmt.CheckIndex(in.here(), array.expr(), index, count));
     }
   }
 
@@ -236,6 +253,10 @@ final class ArraySteps {
   void store(Stmt.Store store) {
     Shaped array = arrayIn(in.operands.link(store.array()));
     Expr index = in.operands.link(store.index()).expr();
+    in.innerArrays.forEachKind(array, one -> store(one, index, store));
+  }
+
+  private void store(Shaped array, Expr index, Stmt.Store store) {
     if (array.shape().isNothing()) {
       return;
     }

@@ -18,6 +18,8 @@ import dev.cudakernel.processor.ir.Thrown;
 import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -50,6 +52,57 @@ final class InnerArrays {
 
   static Shape leafOf(Kind array) {
     return array instanceof Kind.InnerCopy copy ? copy.leaf() : ((Kind.InnerArray) array).leaf();
+  }
+
+  /** Whether it may be several kinds of array with the same elements, of which one is inner. */
+  static boolean isMixed(Shaped array) {
+    List<Kind> kinds = array.shape().kinds;
+    return kinds.size() > 1
+        && kinds.stream().anyMatch(Kind::isInnerArray)
+        && kinds.stream()
+            .allMatch(
+                kind ->
+                    kind.isInnerArray()
+                        ? leafOf(kind).equals(leafOfMixed(array))
+                        : kind instanceof Kind.Array plain
+                            && plain.rows().isEmpty()
+                            && plain.cell() == null
+                            && plain.leaf().general().equals(leafOfMixed(array)));
+  }
+
+  static Shape leafOfMixed(Shaped array) {
+    return leafOf(
+        array.shape().kinds.stream().filter(Kind::isInnerArray).findFirst().orElseThrow());
+  }
+
+  List<Expr> testsOf(Shaped array) {
+    return array.shape().kinds.stream().map(kind -> in.unions.is(array, kind)).toList();
+  }
+
+  List<Shaped> eachKindOf(Shaped array) {
+    return array.shape().kinds.stream().map(kind -> in.unions.narrow(array, kind::equals)).toList();
+  }
+
+  /** Links a step once for each kind that an array may be, each in a branch of its own. */
+  void forEachKind(Shaped array, Consumer<Shaped> step) {
+    if (array.shape().kinds.size() <= 1) {
+      step.accept(array);
+    } else {
+      in.branch(
+          testsOf(array),
+          eachKindOf(array).stream().<Runnable>map(one -> () -> step.accept(one)).toList());
+    }
+  }
+
+  /** The same for a step that gives a value of a plain shape. */
+  Shaped fromEachKind(Shaped array, Shape shape, Function<Shaped, Expr> step) {
+    if (array.shape().kinds.size() <= 1) {
+      return new Shaped(step.apply(array), shape);
+    }
+    Variable chosen = in.temporary("chosen", shape.type());
+    in.emit(new Stmt.Declare(in.here(), chosen, null));
+    forEachKind(array, one -> in.emit(new Stmt.Assign(in.here(), chosen, step.apply(one))));
+    return new Shaped(new Expr.Read(chosen), shape);
   }
 
   void refuseForIntrinsic(Kind array) {
@@ -161,18 +214,20 @@ final class InnerArrays {
               .toList());
     }
     Shaped array = in.unions.narrow(given, Kind::isArray);
-    return array.shape().isNothing() || array.shape().equals(leaf)
-        ? new Shaped(in.unions.convert(array, leaf), leaf)
-        : copyOf(array, (Kind.InnerCopy) requireNonNull(leaf.only()));
+    Kind.InnerCopy wanted = (Kind.InnerCopy) requireNonNull(leaf.only());
+    return fromEachKind(array, leaf, one -> copyOf(one, wanted));
   }
 
-  private Shaped copyOf(Shaped array, Kind.InnerCopy wanted) {
+  private Expr copyOf(Shaped array, Kind.InnerCopy wanted) {
+    if (array.shape().isNothing() || wanted.equals(array.shape().only())) {
+      return in.unions.convert(array, Shape.of(wanted));
+    }
     if (!(array.shape().only() instanceof Kind.Array plain)
         || !plain.leaf().general().equals(wanted.leaf())) {
       throw Unlinkable.of(
           Problem.INNER_ARRAY,
           in.at,
-          "is stored from what may be several kinds of array, have another length, or hold null");
+          "is stored from one that has another length, or may hold null");
     }
     if (plain.length() != null && plain.length() != wanted.length()) {
       throw Unlinkable.of(
@@ -193,7 +248,7 @@ final class InnerArrays {
             new NativeCode.ArrayUse(0, 0, true, false), wanted.data(), operands);
     Variable copy = in.temporary("copy", wanted.data());
     in.emit(new Stmt.Invoke(in.here(), copy, code, operands));
-    return new Shaped(new Expr.Read(copy), Shape.of(wanted));
+    return new Expr.Read(copy);
   }
 
   /** As in {@link ArgumentObjects}, the optimiser needs each load to have a check of its own. */

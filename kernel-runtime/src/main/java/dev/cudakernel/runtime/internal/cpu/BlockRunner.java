@@ -24,6 +24,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
   /** A warp keeps its turn for so many sweeps, since it may be waiting for another in a loop. */
   private static final int SWEEPS_PER_TURN = 256;
 
+  private static final int POLLING_SWEEPS_PER_TURN = 32;
   private static final int POLLS_PER_YIELD = 32;
 
   /** A loop that has no resumable form needs a JVM thread to yield, so it may poll for longer. */
@@ -151,7 +152,8 @@ final class BlockRunner extends PlacedThread implements Scheduler {
     if (sweepsLeft > 0) {
       warp.endCompleteCalls();
     }
-    if (--sweepsLeft <= 0 || warp.ready == 0) {
+    sweepsLeft -= residents.hasPolled ? SWEEPS_PER_TURN / POLLING_SWEEPS_PER_TURN : 1;
+    if (sweepsLeft <= 0 || warp.ready == 0) {
       ResidentWarp next = residents.next();
       if (next == null) {
         return false;
@@ -230,7 +232,11 @@ final class BlockRunner extends PlacedThread implements Scheduler {
   /** Only code that has no resumable form gets here. */
   @Override
   public void await() {
-    launch.fastForm.abandon("it waits in a method that cannot be rewritten");
+    if (!launch.fastForm.isAbandoned()) {
+      StackTraceElement[] frames = withUserFrameOnTop(new Throwable()).getStackTrace();
+      launch.fastForm.abandon(
+          "its wait at " + frames[0] + " is reached through code that cannot be rewritten");
+    }
     blockJvmThread();
   }
 

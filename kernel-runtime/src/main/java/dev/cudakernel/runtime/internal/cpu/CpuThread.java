@@ -56,7 +56,7 @@ abstract class CpuThread extends KernelThread implements CpuCall {
   }
 
   /** A GPU knows nothing of the frames inside the JDK and the intrinsics, so neither does this. */
-  private static Throwable withUserFrameOnTop(Throwable thrown) {
+  static Throwable withUserFrameOnTop(Throwable thrown) {
     String intrinsics = Gpu.class.getPackageName();
     Predicate<StackTraceElement> isLibrary =
         frame -> {

@@ -18,7 +18,7 @@ final class Residents {
   private static final int POLLING_PASSES_PER_YIELD = 8;
 
   /** After so many with no cluster finished, the awaited block may be one that has not started. */
-  private static final int POLLING_PASSES_PER_CLUSTER = 2048;
+  private static final int POLLING_PASSES_PER_CLUSTER = 1024;
 
   private static final int IDLE_PASSES_BEFORE_NAP = 200;
   private static final long NAP_NANOS = 20_000;

@@ -1,7 +1,5 @@
 package dev.cudakernel.runtime.internal.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cudakernel.Length;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -77,7 +75,10 @@ final class InnerArrayLayout implements Layout {
     }
     for (int i = 0; i < length; i++) {
       Object value = Array.get(array, i);
-      element.put(buffer, at + i * element.size(), requireNonNull(value, name));
+      if (value == null) {
+        throw new NullPointerException(name + "[" + i + "]");
+      }
+      element.put(buffer, at + i * element.size(), value);
     }
   }
 

@@ -79,14 +79,27 @@ public final class SharedRows {
       Region region, Object[] records, long start, String name, boolean written) {
     ElementType<?> type = region.type().flat();
     int size = type.size();
-    IntFunction<String> nameAt = index -> "within element " + index + " of " + name;
     long first = Math.max(0, (region.offset() - start) / size);
     for (long i = first; i < records.length && start + i * size < region.end(); i++) {
       int index = (int) i;
       if (records[index] != null && region.touches(start + i * size, start + (i + 1) * size)) {
         type.forEachInnerArray(
             records[index],
-            (array, offset) -> add(array, new Place(records, index, offset, nameAt), written));
+            (array, offset) ->
+                add(
+                    array,
+                    new Place(
+                        records,
+                        index,
+                        offset,
+                        at ->
+                            "'"
+                                + type.componentAt(offset)
+                                + "' within element "
+                                + at
+                                + " of "
+                                + name),
+                    written));
       }
     }
   }

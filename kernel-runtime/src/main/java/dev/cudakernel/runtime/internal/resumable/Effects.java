@@ -5,9 +5,11 @@ import dev.cudakernel.internal.Activation;
 import dev.cudakernel.internal.GridPlace;
 import dev.cudakernel.internal.KernelThread;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,12 @@ final class Effects {
   private final Lookups lookups;
   private final Map<Executable, Effect> known = new HashMap<>();
 
+  /** The last round's effects, which stand in for those of the methods that are being examined. */
+  private final Map<Executable, Effect> earlier = new HashMap<>();
+
+  private final Set<Executable> open = new HashSet<>();
+  private boolean isRecursive;
+
   final Receivers receivers;
   final LambdaClasses lambdas;
 
@@ -69,21 +77,26 @@ final class Effects {
     return name.equals(root) || (name.startsWith(root + ".") && name.endsWith(".internal"));
   }
 
-  /**
-   * Examines all that a kernel reaches, again whenever a virtual call is found to have a target.
-   */
-  Effect ofKernel(Method run) {
-    Effect effect;
-    do {
+  /** Examines all that a kernel reaches, until virtual calls and recursions show nothing new. */
+  void examineKernel(Method run) {
+    for (boolean changed = true; changed; ) {
+      earlier.putAll(known);
       known.clear();
-      effect = of(run);
-    } while (receivers.search(this::of));
-    return effect;
+      of(run);
+      changed =
+          receivers.search(this::of)
+              || (isRecursive && !earlier.entrySet().containsAll(known.entrySet()));
+    }
   }
 
   Effect of(AbstractInsnNode instruction, Class<?> from) {
     if (instruction instanceof InvokeDynamicInsnNode lambda && Relocation.isLambda(lambda)) {
       return ofCreation(lambda, from);
+    }
+    if (instruction.getOpcode() == Opcodes.GETSTATIC
+        && members.usedBy(instruction, from) instanceof Field constant
+        && constant.isEnumConstant()) {
+      receivers.noteInstance(constant.getType());
     }
     if (!(instruction instanceof MethodInsnNode call)
         || (call.owner.startsWith("java/") && call.getOpcode() != Opcodes.INVOKEINTERFACE)) {
@@ -105,9 +118,10 @@ final class Effects {
       return of(callee);
     }
     Receivers.Call virtual = Receivers.virtual(call, method, from);
-    return virtual == null || receivers.suspendingAt(virtual).isEmpty()
-        ? of(callee)
-        : Effect.SUSPENDS;
+    if (virtual != null && !receivers.suspendingAt(virtual).isEmpty()) {
+      return Effect.SUSPENDS;
+    }
+    return virtual != null && receivers.mayPoll(virtual) ? Effect.POLLS : of(callee);
   }
 
   /**
@@ -115,12 +129,17 @@ final class Effects {
    */
   private Effect ofCreation(InvokeDynamicInsnNode lambda, Class<?> from) {
     Handle target = (Handle) lambda.bsmArgs[1];
-    Class<?> type =
-        members.find(target.getOwner(), target.getName() + target.getDesc(), from)
-                    instanceof Method body
-                && of(body) == Effect.SUSPENDS
-            ? lambdas.define(lambda, from)
-            : null;
+    if (!(members.find(target.getOwner(), target.getName() + target.getDesc(), from)
+        instanceof Executable body)) {
+      return Effect.NONE;
+    }
+    if (!(body instanceof Method)) {
+      receivers.noteInstance(body.getDeclaringClass());
+    }
+    if (of(body) == Effect.POLLS) {
+      receivers.notePolling(lambda.name + lambda.bsmArgs[0]);
+    }
+    Class<?> type = of(body) == Effect.SUSPENDS ? lambdas.define(lambda, from) : null;
     if (type == null) {
       return Effect.NONE;
     }
@@ -142,12 +161,17 @@ final class Effects {
   }
 
   Effect of(Executable method) {
-    // A method that calls itself finds this.
-    Effect effect = known.putIfAbsent(method, Effect.NONE);
-    if (effect == null) {
-      effect = examine(method);
-      known.put(method, effect);
+    Effect effect = known.get(method);
+    if (effect != null) {
+      return effect;
     }
+    if (!open.add(method)) {
+      isRecursive = true;
+      return earlier.getOrDefault(method, Effect.NONE);
+    }
+    effect = examine(method);
+    open.remove(method);
+    known.put(method, effect);
     return effect;
   }
 
@@ -164,9 +188,7 @@ final class Effects {
     if (effect == Effect.NONE || (effect == Effect.POLLS && pollingLoops(code, owner).isEmpty())) {
       return effect;
     }
-    return method instanceof Method && canBeCopied(code) && lookups.in(owner) != null
-        ? Effect.SUSPENDS
-        : Effect.POLLS;
+    return method instanceof Method plain && canHaveForm(plain) ? Effect.SUSPENDS : Effect.POLLS;
   }
 
   /** The first labels of the loops that may be waiting for another thread. */
@@ -184,6 +206,11 @@ final class Effects {
       }
     }
     return headers;
+  }
+
+  boolean canHaveForm(Method method) {
+    MethodNode code = members.codeOf(method);
+    return code != null && canBeCopied(code) && lookups.in(method.getDeclaringClass()) != null;
   }
 
   private static boolean canBeCopied(MethodNode code) {

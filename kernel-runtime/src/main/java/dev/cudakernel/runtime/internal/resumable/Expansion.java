@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -28,15 +29,16 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Copies a method's code, marks where it suspends, and inlines or links the callees that may. */
 final class Expansion {
-  /**
-   * Inlining stops at so many instructions. HotSpot compiles no method of over 8,000 bytes, and
-   * each suspension adds the code that saves and restores its variables.
-   */
+  /** Inlining of helpers stops at so many instructions, which mostly keeps a form compilable. */
   private static final int INLINING_LIMIT = 900;
 
   private final Translator translator;
   private final Method method;
   private final Class<?> owner;
+
+  /** Whether it inlines nothing. */
+  private final boolean isCompact;
+
   private final Body body;
   private final InsnList code;
   private List<StackTraceElement> line;
@@ -44,9 +46,10 @@ final class Expansion {
   /** Inlined callees have their variables from here on. No two are open at once. */
   private final int firstFreeVariable;
 
-  private Expansion(Translator translator, Method method) {
+  private Expansion(Translator translator, Method method, boolean isCompact) {
     this.translator = translator;
     this.method = method;
+    this.isCompact = isCompact;
     this.owner = method.getDeclaringClass();
     MethodNode copy =
         new MethodNode(
@@ -62,8 +65,8 @@ final class Expansion {
     this.line = frameAt(-1);
   }
 
-  static Body of(Translator translator, Method method) {
-    return new Expansion(translator, method).expand();
+  static Body of(Translator translator, Method method, boolean isCompact) {
+    return new Expansion(translator, method, isCompact).expand();
   }
 
   /** The class of a lambda has no frame, as the JVM's own has none. */
@@ -159,51 +162,80 @@ final class Expansion {
     }
     Receivers.Call virtual = Receivers.virtual(call, callee, owner);
     if (virtual != null) {
-      dispatch(call, translator.effects.receivers.suspendingAt(virtual));
+      Map<Class<?>, Method> targets = translator.effects.receivers.suspendingAt(virtual);
+      if (!targets.isEmpty()) {
+        unlessNull(call, (arguments, end) -> dispatch(targets, arguments, end));
+      }
       return false;
     }
     boolean suspends = translator.effects.of(call, owner) == Effects.Effect.SUSPENDS;
     InsnList replacement =
-        suspends || translator.effects.asksForPlace(callee) ? inlined(callee) : null;
+        !isCompact && (suspends || translator.effects.asksForPlace(callee))
+            ? inlined(callee)
+            : null;
     if (replacement == null && suspends && canReach(callee)) {
       replacement = callOfForm(callee);
     }
     if (replacement == null) {
       return false;
     }
-    if (call.getOpcode() != Opcodes.INVOKESTATIC) {
-      // This throws for a null.
-      InsnList test = new InsnList();
-      InsnList arguments = body.spill(Type.getArgumentTypes(call.desc), test);
-      test.add(classOfReceiver());
-      test.add(new InsnNode(Opcodes.POP));
-      test.add(arguments);
-      replacement.insert(test);
+    Class<?> home = callee.getDeclaringClass();
+    if (call.getOpcode() == Opcodes.INVOKESTATIC) {
+      if (home != owner && !Effects.isOurs(home)) {
+        replacement.insert(Relocation.initializerOf(home));
+      }
+      replace(call, replacement);
+      return true;
     }
-    replace(call, replacement);
-    return true;
+    InsnList resumable = replacement;
+    unlessNull(
+        call,
+        (arguments, end) -> {
+          resumable.insert(arguments.get());
+          resumable.add(new JumpInsnNode(Opcodes.GOTO, end));
+          return resumable;
+        });
+    return false;
   }
 
-  private static InsnList classOfReceiver() {
-    return Body.listOf(
-        new InsnNode(Opcodes.DUP),
-        new MethodInsnNode(
-            Opcodes.INVOKEVIRTUAL, "java/lang/Object", "getClass", "()Ljava/lang/Class;"));
+  /** Makes code that finds the receiver on the stack, and may go to the end of the call. */
+  private interface Detour {
+    InsnList write(Supplier<InsnList> arguments, LabelNode end);
+  }
+
+  /** Puts a detour before a call. A null receiver gets to the call, which throws as it should. */
+  private void unlessNull(MethodInsnNode call, Detour detour) {
+    InsnList all = new InsnList();
+    InsnList loads = body.spill(Type.getArgumentTypes(call.desc), all);
+    LabelNode ordinary = new LabelNode();
+    LabelNode end = new LabelNode();
+    all.add(Body.listOf(new InsnNode(Opcodes.DUP), new JumpInsnNode(Opcodes.IFNULL, ordinary)));
+    all.add(
+        detour.write(
+            () ->
+                Body.listOf(
+                    Stream.of(loads.toArray())
+                        .map(load -> load.clone(Map.of()))
+                        .toArray(AbstractInsnNode[]::new)),
+            end));
+    all.add(ordinary);
+    all.add(loads);
+    code.insertBefore(call, all);
+    code.insert(call, end);
   }
 
   /** Tests the receiver for each class. It compares names, since it may have no access to them. */
-  private void dispatch(MethodInsnNode call, Map<Class<?>, Method> targets) {
-    if (targets.isEmpty()) {
-      return;
-    }
+  private InsnList dispatch(
+      Map<Class<?>, Method> targets, Supplier<InsnList> arguments, LabelNode end) {
     InsnList all = new InsnList();
-    InsnList arguments = body.spill(Type.getArgumentTypes(call.desc), all);
-    LabelNode end = new LabelNode();
     targets.forEach(
         (type, target) -> {
           if (canReach(target)) {
             LabelNode other = new LabelNode();
-            all.add(classOfReceiver());
+            all.add(new InsnNode(Opcodes.DUP));
+            all.add(
+                new MethodInsnNode(
+                    Opcodes.INVOKEVIRTUAL, "java/lang/Object", "getClass", "()Ljava/lang/Class;"));
             all.add(
                 new MethodInsnNode(
                     Opcodes.INVOKEVIRTUAL, "java/lang/Class", "getName", "()Ljava/lang/String;"));
@@ -212,14 +244,12 @@ final class Expansion {
                 new MethodInsnNode(
                     Opcodes.INVOKEVIRTUAL, "java/lang/String", "equals", "(Ljava/lang/Object;)Z"));
             all.add(new JumpInsnNode(Opcodes.IFEQ, other));
-            arguments.forEach(load -> all.add(load.clone(Map.of())));
+            all.add(arguments.get());
             all.add(callOfForm(target));
             all.add(Body.listOf(new JumpInsnNode(Opcodes.GOTO, end), other));
           }
         });
-    all.add(arguments);
-    code.insertBefore(call, all);
-    code.insert(call, end);
+    return all;
   }
 
   private boolean canReach(Method callee) {

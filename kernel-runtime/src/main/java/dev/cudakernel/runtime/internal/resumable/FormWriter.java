@@ -4,7 +4,9 @@ import dev.cudakernel.internal.Activation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -49,7 +51,9 @@ final class FormWriter {
         null);
   }
 
-  static byte[] write(String name, Method method, Body body, StateMachine machine) {
+  /** Null if its {@code run} would have more than so many bytes, or than any method may. */
+  static byte @Nullable [] write(
+      String name, Method method, Body body, StateMachine machine, int maxBytes) {
     FormWriter writer = new FormWriter(name, method);
     writer.constructor();
     writer.enter(machine);
@@ -73,8 +77,14 @@ final class FormWriter {
             return method.getDeclaringClass().getClassLoader();
           }
         };
-    writer.form.accept(bytes);
-    return bytes.toByteArray();
+    LabelNode end = new LabelNode();
+    run.instructions.add(end);
+    try {
+      writer.form.accept(bytes);
+      return end.getLabel().getOffset() > maxBytes ? null : bytes.toByteArray();
+    } catch (MethodTooLargeException e) {
+      return null;
+    }
   }
 
   private MethodNode add(int access, String member, String descriptor, InsnList code) {

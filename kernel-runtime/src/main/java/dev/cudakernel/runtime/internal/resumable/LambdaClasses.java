@@ -78,9 +78,8 @@ final class LambdaClasses {
     Type[] wanted = targetParameters(target);
     Type[] given = erased.getArgumentTypes();
     int captured = wanted.length - given.length;
-    return (target.getTag() == Opcodes.H_INVOKESTATIC
-            || target.getTag() == Opcodes.H_INVOKEVIRTUAL
-            || target.getTag() == Opcodes.H_INVOKEINTERFACE)
+    // Before Java 15, a lambda that uses this had a special call of its private body.
+    return (target.getTag() != Opcodes.H_INVOKESPECIAL || target.getName().startsWith("lambda$"))
         && areAlike(Type.getReturnType(target.getDesc()), erased.getReturnType())
         && IntStream.range(0, given.length).allMatch(i -> areAlike(given[i], wanted[captured + i]));
   }

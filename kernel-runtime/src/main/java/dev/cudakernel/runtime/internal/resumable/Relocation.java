@@ -19,6 +19,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 /** Makes a method's instructions fit to run in another class of its package. */
 final class Relocation {
   private static final Handle MEMBER = bootstrap("member");
+  private static final Handle INITIALIZER = bootstrap("initializer");
   private static final Handle LAMBDA = bootstrap("lambda");
 
   /** The name of a form's static methods that each call a constructor. */
@@ -48,6 +49,11 @@ final class Relocation {
         name,
         Type.getMethodDescriptor(method),
         false);
+  }
+
+  /** An instruction that makes sure that a class is initialised. */
+  static AbstractInsnNode initializerOf(Class<?> type) {
+    return new InvokeDynamicInsnNode("initialize", "()V", INITIALIZER, type.getName());
   }
 
   static boolean namesAMember(Object constant) {
@@ -165,9 +171,24 @@ final class Relocation {
 
   private void link(AbstractInsnNode use, int kind, String owner, String name, String type) {
     body.needsItsPackage = true;
+    requireAccess(Type.getReturnType(type));
+    Stream.of(Type.getArgumentTypes(type)).forEach(this::requireAccess);
     code.set(
         use,
         new InvokeDynamicInsnNode(
             name, type, MEMBER, Type.getType(original), kind, Type.getObjectType(owner)));
+  }
+
+  /** Unlike the original instruction, a dynamic call needs access to each class in its type. */
+  private void requireAccess(Type type) {
+    Type element = type.getSort() == Type.ARRAY ? type.getElementType() : type;
+    if (element.getSort() == Type.OBJECT) {
+      Class<?> named = Members.load(element.getInternalName(), original);
+      if ((named.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) == 0
+          && !Members.shareAPackage(named, original)) {
+        throw new LinkageError(
+            original.getName() + " passes a " + named.getName() + ", which it cannot name");
+      }
+    }
   }
 }

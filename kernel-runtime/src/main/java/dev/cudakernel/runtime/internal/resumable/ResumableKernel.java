@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 
 /** A grid kernel whose threads can suspend themselves where they would wait. */
 public final class ResumableKernel {
+  /** As many as the JVM itself keeps in a stack trace. */
+  private static final int MAX_FRAMES = 1024;
+
   /** Takes a {@link CpuCall}. */
   private final MethodHandle enter;
 
@@ -75,7 +78,9 @@ public final class ResumableKernel {
           frames.add(frame);
         } else if (frame.getLineNumber() > 0) {
           frames.addAll(form.lines().get(frame.getLineNumber()));
-          for (Activation call = innermost.caller; call != null; call = call.caller) {
+          for (Activation call = innermost.caller;
+              call != null && frames.size() < MAX_FRAMES;
+              call = call.caller) {
             Form outer = Form.of(call);
             frames.addAll(outer.lines().get(outer.stateLines().get(call.state)));
           }

@@ -84,7 +84,7 @@ final class SavedVariables {
     return instruction.getOpcode() >= Opcodes.ISTORE && instruction.getOpcode() <= Opcodes.ASTORE;
   }
 
-  private static int variableOf(AbstractInsnNode instruction) {
+  static int variableOf(AbstractInsnNode instruction) {
     return instruction instanceof VarInsnNode access
         ? access.var
         : instruction instanceof IincInsnNode increment ? increment.var : -1;

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.resumable;
 import dev.cudakernel.internal.Activation;
 import dev.cudakernel.internal.Scheduler;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -37,6 +39,8 @@ import org.objectweb.asm.tree.analysis.Frame;
  *   switch (own.state) {
  *     case 0: restore; ...; save; own.state = 1; continue;
  *     case 1: restore; ...
+ *   }
+ * }
  * }</pre>
  *
  * <p>Where all threads reach a barrier together, this is the plain loop between two barriers. It
@@ -68,7 +72,10 @@ final class StateMachine {
   private final LabelNode nextThread = new LabelNode();
   private final List<LabelNode> states = new ArrayList<>();
 
-  StateMachine(String form, Body body, Class<?> owner) throws AnalyzerException {
+  /** The variables that stay in their fields, so that no suspension has code for them. */
+  private final Set<SavedVariables.Slot> inFields = new HashSet<>();
+
+  StateMachine(String form, Body body, Class<?> owner, boolean isCompact) throws AnalyzerException {
     this.form = form;
     this.body = body;
     this.code = body.code.instructions;
@@ -78,8 +85,16 @@ final class StateMachine {
     SavedVariables saved = new SavedVariables(body.code, owner);
     this.parameters = saved.liveAt(0);
     body.shiftVariables(FIRST_VARIABLE);
-    InsnList start = resume(parameters);
     AbstractInsnNode[] original = code.toArray();
+    for (int i = 0; isCompact && i < original.length; i++) {
+      if (original[i] instanceof Body.Suspension && saved.isReachable(i)) {
+        // A reference has a field for each class that its variable may hold, so it is left out.
+        saved.liveAt(i).stream()
+            .filter(slot -> slot.type().getSort() < Type.ARRAY)
+            .forEach(inFields::add);
+      }
+    }
+    InsnList start = resume(parameters);
     for (int i = 0; i < original.length; i++) {
       rewrite(original[i], i, saved);
     }
@@ -128,6 +143,8 @@ final class StateMachine {
     } else if (instruction instanceof Body.Suspension) {
       code.insertBefore(instruction, suspend(saved, index));
       code.remove(instruction);
+    } else if (instruction instanceof VarInsnNode || instruction instanceof IincInsnNode) {
+      useField(instruction);
     } else if (instruction instanceof Body.Service service) {
       code.insertBefore(service, context());
       service.desc = Body.Service.completed(service.desc);
@@ -147,6 +164,40 @@ final class StateMachine {
     }
   }
 
+  /**
+   * Restores a variable that stays in its field before each read, and saves it after each write.
+   */
+  private void useField(AbstractInsnNode use) {
+    for (Type type : List.of(Type.INT_TYPE, Type.LONG_TYPE, Type.FLOAT_TYPE, Type.DOUBLE_TYPE)) {
+      SavedVariables.Slot slot =
+          new SavedVariables.Slot(SavedVariables.variableOf(use) - FIRST_VARIABLE, type);
+      boolean isIncrement = use instanceof IincInsnNode && type == Type.INT_TYPE;
+      boolean reads = isIncrement || use.getOpcode() == type.getOpcode(Opcodes.ILOAD);
+      boolean writes = isIncrement || use.getOpcode() == type.getOpcode(Opcodes.ISTORE);
+      if (inFields.contains(slot) && (reads || writes)) {
+        code.insertBefore(use, reads ? restore(slot) : new InsnList());
+        code.insert(use, writes ? save(slot) : new InsnList());
+      }
+    }
+  }
+
+  private InsnList save(SavedVariables.Slot slot) {
+    return Body.listOf(
+        new VarInsnNode(Opcodes.ALOAD, OWN),
+        new VarInsnNode(slot.type().getOpcode(Opcodes.ILOAD), FIRST_VARIABLE + slot.variable()),
+        field(Opcodes.PUTFIELD, slot));
+  }
+
+  private InsnList restore(SavedVariables.Slot slot) {
+    InsnList all =
+        isNull(slot)
+            ? Body.listOf(new InsnNode(Opcodes.ACONST_NULL))
+            : Body.listOf(new VarInsnNode(Opcodes.ALOAD, OWN), field(Opcodes.GETFIELD, slot));
+    all.add(
+        new VarInsnNode(slot.type().getOpcode(Opcodes.ISTORE), FIRST_VARIABLE + slot.variable()));
+    return all;
+  }
+
   private static boolean isEmpty(Body.Line line) {
     AbstractInsnNode next = line.getNext();
     while (next instanceof LabelNode) {
@@ -163,12 +214,8 @@ final class StateMachine {
   private InsnList suspend(SavedVariables saved, int index) {
     InsnList all = new InsnList();
     for (SavedVariables.Slot slot : saved.liveAt(index)) {
-      if (!isNull(slot) && !saved.isSaved(slot, index)) {
-        all.add(new VarInsnNode(Opcodes.ALOAD, OWN));
-        all.add(
-            new VarInsnNode(
-                slot.type().getOpcode(Opcodes.ILOAD), FIRST_VARIABLE + slot.variable()));
-        all.add(field(Opcodes.PUTFIELD, slot));
+      if (!isNull(slot) && !inFields.contains(slot) && !saved.isSaved(slot, index)) {
+        all.add(save(slot));
       }
     }
     all.add(
@@ -185,14 +232,7 @@ final class StateMachine {
   private InsnList resume(List<SavedVariables.Slot> live) {
     states.add(new LabelNode());
     InsnList all = Body.listOf(states.get(states.size() - 1));
-    for (SavedVariables.Slot slot : live) {
-      all.add(
-          isNull(slot)
-              ? Body.listOf(new InsnNode(Opcodes.ACONST_NULL))
-              : Body.listOf(new VarInsnNode(Opcodes.ALOAD, OWN), field(Opcodes.GETFIELD, slot)));
-      all.add(
-          new VarInsnNode(slot.type().getOpcode(Opcodes.ISTORE), FIRST_VARIABLE + slot.variable()));
-    }
+    live.stream().filter(slot -> !inFields.contains(slot)).forEach(slot -> all.add(restore(slot)));
     return all;
   }
 

@@ -16,6 +16,9 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /** Makes the forms that one kernel needs, and defines each in the package of its method. */
 final class Translator {
+  /** HotSpot only interprets a longer method. */
+  private static final int MAX_COMPILED_BYTES = 8000;
+
   private static final AtomicLong NAMES = new AtomicLong();
 
   final Members members = new Members();
@@ -25,7 +28,7 @@ final class Translator {
   /** The methods that are being expanded. A recursive call is not inlined. */
   private final Set<Method> open = new HashSet<>();
 
-  /** How many instructions each method had when it was last expanded. */
+  /** How many instructions each method had when it was first expanded. */
   private final Map<Method, Integer> sizes = new HashMap<>();
 
   private final Map<Method, String> names = new HashMap<>();
@@ -43,9 +46,11 @@ final class Translator {
 
   /** Makes the form of a kernel's outermost method, and all that it calls. */
   Form translate(Method run) {
-    if (effects.ofKernel(run) != Effects.Effect.SUSPENDS) {
-      throw new LinkageError("none of its waits is in code that can be rewritten");
+    if (!effects.canHaveForm(run)) {
+      throw new LinkageError(
+          "its launcher has no class file, or lies in a package that is not open");
     }
+    effects.examineKernel(run);
     Map<Method, Form> forms = new HashMap<>();
     unwritten.add(run);
     names.put(run, newName(run.getDeclaringClass(), run.getName()));
@@ -60,7 +65,7 @@ final class Translator {
 
   /** A form that tests for receivers knows only those of its own kernel. */
   private boolean isShareable() {
-    return !effects.receivers.anySuspends();
+    return !effects.receivers.anyMatters();
   }
 
   /** The internal name of a method's form, which will exist once the kernel is translated. */
@@ -82,30 +87,42 @@ final class Translator {
     Body body =
         open.contains(method) || sizes.getOrDefault(method, 0) > instructions
             ? null
-            : expand(method);
+            : expand(method, false);
     return body == null || body.code.instructions.size() > instructions ? null : body;
   }
 
-  private Body expand(Method method) {
+  private Body expand(Method method, boolean isCompact) {
     open.add(method);
-    Body body = Expansion.of(this, method);
+    Body body = Expansion.of(this, method, isCompact);
     open.remove(method);
-    sizes.put(method, body.code.instructions.size());
+    sizes.putIfAbsent(method, body.code.instructions.size());
     return body;
   }
 
+  /** One that is too long to be compiled is written again, in a way that is shorter but slower. */
   private Form define(Method method) {
     Class<?> owner = method.getDeclaringClass();
     String name = requireNonNull(names.get(method));
-    Body body = expand(method);
     try {
-      StateMachine machine = new StateMachine(name, body, owner);
-      Class<?> type =
-          Lookups.define(
-              requireNonNull(lookups.in(owner)), FormWriter.write(name, method, body, machine));
-      Form form = new Form(type, machine.lines, machine.stateLines);
-      form.register();
-      return form;
+      for (boolean isCompact = false; ; isCompact = true) {
+        Body body = expand(method, isCompact);
+        StateMachine machine = new StateMachine(name, body, owner, isCompact);
+        byte[] file =
+            FormWriter.write(
+                name, method, body, machine, isCompact ? Integer.MAX_VALUE : MAX_COMPILED_BYTES);
+        if (file != null) {
+          Form form =
+              new Form(
+                  Lookups.define(requireNonNull(lookups.in(owner)), file),
+                  machine.lines,
+                  machine.stateLines);
+          form.register();
+          return form;
+        }
+        if (isCompact) {
+          throw new LinkageError(method + " is too long to be rewritten");
+        }
+      }
     } catch (AnalyzerException e) {
       throw new LinkageError(method + " cannot be rewritten: " + e.getMessage(), e);
     }

@@ -13,13 +13,11 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.function.LongSupplier;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/**
- * Times barriers on the CPU device, and how the checking device's time and memory grow. It needs no
- * GPU.
- */
+/** Times the checking device, and how its time and memory grow. It needs no GPU. */
 public final class CpuDevices {
   private static final int TILE = 16;
   private static final int RUNS = 5;
@@ -33,16 +31,14 @@ public final class CpuDevices {
     float[] matrix = new float[256 * 256];
     float[] result = new float[matrix.length];
     Dim3 tiles = Dim3.of(256 / TILE, 256 / TILE);
-    print(
-        "tiled product, 256",
-        () ->
-            CpuDevicesLauncher.product(
-                LaunchConfig.of(tiles, Dim3.of(TILE, TILE)).on(Device.cpu().defaultStream()),
-                matrix,
-                matrix,
-                result,
-                256));
     CudaStream checking = Device.checkingCpu().defaultStream();
+    LaunchConfig config = LaunchConfig.of(tiles, Dim3.of(TILE, TILE)).on(checking);
+    for (boolean onJvmThreads : new boolean[] {true, false}) {
+      System.setProperty("cudakernel.cpuThreads", String.valueOf(onJvmThreads));
+      print(
+          "checked tiled product, 256" + (onJvmThreads ? ", on JVM threads" : ""),
+          () -> CpuDevicesLauncher.product(config, matrix, matrix, result, 256));
+    }
     for (int scale : new int[] {1, 10, 100}) {
       float[] x = new float[50_000 * scale];
       float[] y = new float[x.length];
@@ -101,17 +97,28 @@ public final class CpuDevices {
         .sum();
   }
 
-  /** The bytes that are allocated bound those that are held. */
-  private static void print(String title, Runnable work) {
+  private static Map<Long, Long> allocatedByThread() {
     com.sun.management.ThreadMXBean threads =
         (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-    LongSupplier allocated =
-        () -> LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
+    return LongStream.of(threads.getAllThreadIds())
+        .boxed()
+        .collect(Collectors.toMap(id -> id, threads::getThreadAllocatedBytes));
+  }
+
+  /** Thread by thread, since idle ones end meanwhile and take their counts with them. */
+  private static long allocatedSince(Map<Long, Long> before) {
+    return allocatedByThread().entrySet().stream()
+        .mapToLong(now -> Math.max(0, now.getValue() - before.getOrDefault(now.getKey(), 0L)))
+        .sum();
+  }
+
+  /** The bytes that are allocated bound those that are held. */
+  private static void print(String title, Runnable work) {
     long warm = System.nanoTime() + WARM_UP_NANOS;
     while (System.nanoTime() < warm) {
       work.run();
     }
-    long before = allocated.getAsLong();
+    Map<Long, Long> before = allocatedByThread();
     double[] seconds = new double[RUNS];
     double[] running = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
@@ -129,6 +136,6 @@ public final class CpuDevices {
         title,
         seconds[RUNS / 2],
         running[RUNS / 2],
-        (allocated.getAsLong() - before) / 1e6 / RUNS);
+        allocatedSince(before) / 1e6 / RUNS);
   }
 }

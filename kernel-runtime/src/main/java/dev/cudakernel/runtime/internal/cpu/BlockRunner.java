@@ -45,6 +45,10 @@ final class BlockRunner extends PlacedThread implements Scheduler {
 
   private int lane;
 
+  // The warp's own, one load nearer.
+  private Activation[] calls = {};
+  private int votes;
+
   /** The lanes that have yet to run in this sweep. */
   private int sweep;
 
@@ -118,7 +122,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
     while (sweep != 0 || startSweep()) {
       Activation call = warp.calls[Integer.numberOfTrailingZeros(sweep)];
       if (call instanceof Blocked other) {
-        next(Blocked.class);
+        next(Blocked.class, sweep);
         blocked.remove(other);
         other.run(this);
         return;
@@ -161,19 +165,25 @@ final class BlockRunner extends PlacedThread implements Scheduler {
       warp = next;
       sweepsLeft = SWEEPS_PER_TURN;
     }
+    calls = warp.calls;
+    votes = warp.votes;
     sweep = warp.ready;
     warp.ready = 0;
     return true;
   }
 
   @Override
-  public @Nullable Activation next(Class<?> form) {
-    int lanes = sweep;
-    if (lanes == 0) {
+  public int sweep() {
+    return sweep;
+  }
+
+  @Override
+  public @Nullable Activation next(Class<?> form, int lanes) {
+    if (lanes == 0 || lanes != sweep) {
       return null;
     }
     int first = Integer.numberOfTrailingZeros(lanes);
-    Activation call = warp.calls[first];
+    Activation call = calls[first];
     if (call.getClass() != form) {
       return null;
     }
@@ -242,12 +252,12 @@ final class BlockRunner extends PlacedThread implements Scheduler {
 
   private void blockJvmThread() {
     exitIfFaulted();
-    Activation[] calls = warp.calls;
+    Activation[] ofWarp = calls;
     int own = lane;
-    Activation call = calls[own];
+    Activation call = ofWarp[own];
     Blocked waiter = new Blocked();
     blocked.add(waiter);
-    calls[own] = waiter;
+    ofWarp[own] = waiter;
     try {
       Grid.KERNEL_THREADS.execute(carry);
       FullHeap.await(waiter.turn);
@@ -255,7 +265,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
       blocked.remove(waiter);
       throw noThread;
     } finally {
-      calls[own] = call;
+      ofWarp[own] = call;
     }
     exitIfFaulted();
   }
@@ -283,7 +293,6 @@ final class BlockRunner extends PlacedThread implements Scheduler {
   @Override
   public void arriveAtBarrier(Scope scope, boolean vote) {
     if (scope == Scope.BLOCK || (scope == Scope.CLUSTER && clusterSize() == 1)) {
-      warp.atBlockBarrier |= 1 << lane;
       if (vote) {
         warp.voting |= 1 << lane;
       }
@@ -302,7 +311,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
 
   @Override
   public int leaveBarrier() {
-    return warp.votes;
+    return votes;
   }
 
   @Override

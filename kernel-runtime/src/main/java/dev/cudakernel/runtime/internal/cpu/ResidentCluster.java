@@ -91,7 +91,7 @@ final class ResidentCluster {
   private void openBlockBarrier(int first) {
     int votes = 0;
     for (int i = first; i < first + warpsOfBlock; i++) {
-      if (warps[i].atBlockBarrier != warps[i].alive) {
+      if (!warps[i].isAllAtBlockBarrier()) {
         return;
       }
       votes += Integer.bitCount(warps[i].voting);
@@ -99,7 +99,6 @@ final class ResidentCluster {
     for (int i = first; i < first + warpsOfBlock; i++) {
       ResidentWarp warp = warps[i];
       warp.ready = warp.alive;
-      warp.atBlockBarrier = 0;
       warp.voting = 0;
       warp.votes = votes;
     }

@@ -26,7 +26,6 @@ final class ResidentWarp {
   Block block;
   int alive;
   int ready;
-  int atBlockBarrier;
   int atClusterBarrier;
   int atGridBarrier;
 
@@ -68,6 +67,11 @@ final class ResidentWarp {
     for (Activation call : outermost) {
       call.state = 0;
     }
+  }
+
+  /** Between sweeps, a lane that is nowhere else is there, so that arriving costs nothing. */
+  boolean isAllAtBlockBarrier() {
+    return (ready | inCall | atClusterBarrier | atGridBarrier) == 0;
   }
 
   void arriveInCall(int lane, int mask, long value, @Nullable Object object) {

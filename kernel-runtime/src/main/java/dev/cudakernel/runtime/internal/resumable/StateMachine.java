@@ -35,7 +35,8 @@ import org.objectweb.asm.tree.analysis.Frame;
  * pass goes from a thread's last suspension to its next:
  *
  * <pre>{@code
- * while ((own = (Form) scheduler.next(Form.class)) != null) {
+ * for (int lanes = scheduler.sweep(); (own = scheduler.next(Form.class, lanes)) != null; ) {
+ *   lanes &= lanes - 1;
  *   switch (own.state) {
  *     case 0: restore; ...; save; own.state = 1; continue;
  *     case 1: restore; ...
@@ -49,7 +50,8 @@ import org.objectweb.asm.tree.analysis.Frame;
 final class StateMachine {
   private static final int SCHEDULER = 1;
   private static final int OWN = 2;
-  private static final int FIRST_VARIABLE = 3;
+  private static final int SWEEP = 3;
+  private static final int FIRST_VARIABLE = 4;
 
   /** The form's fields, by what they hold. */
   final Map<SavedVariables.Slot, String> fields = new LinkedHashMap<>();
@@ -68,6 +70,7 @@ final class StateMachine {
 
   private final String form;
   private final Body body;
+  private final boolean isCompact;
   private final InsnList code;
   private final LabelNode nextThread = new LabelNode();
   private final List<LabelNode> states = new ArrayList<>();
@@ -78,6 +81,7 @@ final class StateMachine {
   StateMachine(String form, Body body, Class<?> owner, boolean isCompact) throws AnalyzerException {
     this.form = form;
     this.body = body;
+    this.isCompact = isCompact;
     this.code = body.code.instructions;
     // No jump leads to this one, so the types there are those of the parameters.
     code.insert(new InsnNode(Opcodes.NOP));
@@ -188,6 +192,22 @@ final class StateMachine {
         field(Opcodes.PUTFIELD, slot));
   }
 
+  /**
+   * The collector makes storing a reference dear, and the last block has mostly stored the same.
+   */
+  private InsnList saveIfChanged(SavedVariables.Slot slot) {
+    LabelNode same = new LabelNode();
+    InsnList all =
+        Body.listOf(
+            new VarInsnNode(Opcodes.ALOAD, OWN),
+            field(Opcodes.GETFIELD, slot),
+            new VarInsnNode(Opcodes.ALOAD, FIRST_VARIABLE + slot.variable()),
+            new JumpInsnNode(Opcodes.IF_ACMPEQ, same));
+    all.add(save(slot));
+    all.add(same);
+    return all;
+  }
+
   private InsnList restore(SavedVariables.Slot slot) {
     InsnList all =
         isNull(slot)
@@ -215,7 +235,7 @@ final class StateMachine {
     InsnList all = new InsnList();
     for (SavedVariables.Slot slot : saved.liveAt(index)) {
       if (!isNull(slot) && !inFields.contains(slot) && !saved.isSaved(slot, index)) {
-        all.add(save(slot));
+        all.add(slot.type().getSort() < Type.ARRAY || isCompact ? save(slot) : saveIfChanged(slot));
       }
     }
     all.add(
@@ -250,21 +270,32 @@ final class StateMachine {
 
   private InsnList dispatch() {
     LabelNode found = new LabelNode();
+    String scheduler = Type.getInternalName(Scheduler.class);
     return Body.listOf(
+        new VarInsnNode(Opcodes.ALOAD, SCHEDULER),
+        new MethodInsnNode(Opcodes.INVOKEINTERFACE, scheduler, "sweep", "()I"),
+        new VarInsnNode(Opcodes.ISTORE, SWEEP),
         nextThread,
         new VarInsnNode(Opcodes.ALOAD, SCHEDULER),
         new LdcInsnNode(Type.getObjectType(form)),
+        new VarInsnNode(Opcodes.ILOAD, SWEEP),
         new MethodInsnNode(
             Opcodes.INVOKEINTERFACE,
-            Type.getInternalName(Scheduler.class),
+            scheduler,
             "next",
-            Type.getMethodDescriptor(Type.getType(Activation.class), Type.getType(Class.class))),
+            Type.getMethodDescriptor(
+                Type.getType(Activation.class), Type.getType(Class.class), Type.INT_TYPE)),
         new TypeInsnNode(Opcodes.CHECKCAST, form),
         new VarInsnNode(Opcodes.ASTORE, OWN),
         new VarInsnNode(Opcodes.ALOAD, OWN),
         new JumpInsnNode(Opcodes.IFNONNULL, found),
         new InsnNode(Opcodes.RETURN),
         found,
+        new VarInsnNode(Opcodes.ILOAD, SWEEP),
+        new IincInsnNode(SWEEP, -1),
+        new VarInsnNode(Opcodes.ILOAD, SWEEP),
+        new InsnNode(Opcodes.IAND),
+        new VarInsnNode(Opcodes.ISTORE, SWEEP),
         new VarInsnNode(Opcodes.ALOAD, OWN),
         new FieldInsnNode(Opcodes.GETFIELD, form, "state", "I"),
         new TableSwitchInsnNode(

@@ -70,7 +70,58 @@ class ModulesTest {
 
     assertThat(output)
         .contains("summed Sample[value=Half[bits=16896], total=496]", "sorted [1, 2, 3]")
-        .contains("Data race on out[0]", "internal is closed", "reads module com.sun.jna");
+        .contains("Data race on out[0]", "internal is closed", "reads module com.sun.jna")
+        .doesNotContain("takes a JVM thread");
+  }
+
+  @Test
+  void aKernelThatWaitsIsResumableInAModuleThatOpensNothing() throws IOException {
+    project
+        .write("closed/module-info.java", "module closed { requires dev.cudakernel.algorithms; }")
+        .write(
+            "closed/Sum.java",
+            """
+            package sum;
+            import dev.cudakernel.*;
+            public class Sum {
+              private static int twice(int n) { return 2 * n; }
+              @CudaKernel static void sum(int[] out) {
+                int[] scratch = Shared.ints(2);
+                int total = dev.cudakernel.algorithms.BlockFold.reduceInt(twice(1), scratch, (p, q) -> p + q);
+                if (Gpu.threadIdx.x() == 0) out[0] = total + Warp.SIZE;
+              }
+              public static void main(String[] args) {
+                int[] out = new int[1];
+                SumLauncher.sum(dev.cudakernel.runtime.LaunchConfig.of(1, 64), out);
+                System.out.println("total " + out[0]);
+              }
+            }
+            """)
+        .tool(
+            "javac",
+            List.of(
+                "-Acudakernel.nvrtc=off",
+                "-d",
+                "closed",
+                "-p",
+                LIBRARIES,
+                "--processor-module-path",
+                PROCESSOR),
+            List.of("closed/module-info.java", "closed/Sum.java"))
+        .success();
+
+    assertThat(
+            project
+                .tool(
+                    "java",
+                    "-Dcudakernel.device=cpu",
+                    "-p",
+                    path("closed", LIBRARIES),
+                    "-m",
+                    "closed/sum.Sum")
+                .success())
+        .contains("total 160")
+        .doesNotContain("takes a JVM thread");
   }
 
   /** That is where Gradle puts it. The kernels of the mock driver do nothing. */

@@ -144,7 +144,8 @@ class ReleaseTest {
   private static void assertRuns(String classes, Program program) throws IOException {
     assertThat(java(classes, program).success().lines())
         .as(program.mainClass)
-        .containsSequence(program.lines);
+        .containsSequence(program.lines)
+        .noneMatch(line -> line.contains("takes a JVM thread"));
   }
 
   private static void javac(

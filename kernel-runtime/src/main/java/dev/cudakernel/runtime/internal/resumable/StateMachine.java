@@ -175,7 +175,7 @@ final class StateMachine {
     for (Type type : List.of(Type.INT_TYPE, Type.LONG_TYPE, Type.FLOAT_TYPE, Type.DOUBLE_TYPE)) {
       SavedVariables.Slot slot =
           new SavedVariables.Slot(SavedVariables.variableOf(use) - FIRST_VARIABLE, type);
-      boolean isIncrement = use instanceof IincInsnNode && type == Type.INT_TYPE;
+      boolean isIncrement = use instanceof IincInsnNode && type.equals(Type.INT_TYPE);
       boolean reads = isIncrement || use.getOpcode() == type.getOpcode(Opcodes.ILOAD);
       boolean writes = isIncrement || use.getOpcode() == type.getOpcode(Opcodes.ISTORE);
       if (inFields.contains(slot) && (reads || writes)) {

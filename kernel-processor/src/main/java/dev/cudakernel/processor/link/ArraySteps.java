@@ -61,8 +61,8 @@ final class ArraySteps {
   private Kind.Array elementsOf(Stmt.Allocate array) {
     if (array.example() != null) {
       Shaped given = arrayIn(in.operands.link(array.example()));
-      if (InnerArrays.isMixed(given)) {
-        return new Kind.Array(InnerArrays.leafOfMixed(given), List.of(), null, null, null);
+      if (InnerArrays.is(given) || InnerArrays.isMixed(given)) {
+        return new Kind.Array(InnerArrays.leafOf(given), List.of(), null, null, null);
       }
       Kind example = given.shape().only();
       if (example instanceof Kind.Array like && like.rows().isEmpty()) {
@@ -71,9 +71,6 @@ final class ArraySteps {
           throw refuseElements(like.leaf().typeName());
         }
         return like;
-      }
-      if (example != null && example.isInnerArray()) {
-        return new Kind.Array(InnerArrays.leafOf(example), List.of(), null, null, null);
       }
       throw example == null
           ? new Unlinkable(null)
@@ -189,7 +186,7 @@ final class ArraySteps {
       return in.unions.pick(index.folded(), listed.elements(), 0);
     }
     if (InnerArrays.isMixed(array)) {
-      Shape leaf = InnerArrays.leafOfMixed(array);
+      Shape leaf = InnerArrays.leafOf(array);
       return in.innerArrays.fromEachKind(array, leaf, one -> load(one, index).expr());
     }
     if (InnerArrays.is(array)) {

@@ -50,7 +50,7 @@ final class InnerArrays {
     return element.type() instanceof StructType struct && struct.hasInnerArray();
   }
 
-  static Shape leafOf(Kind array) {
+  private static Shape leafOf(Kind array) {
     return array instanceof Kind.InnerCopy copy ? copy.leaf() : ((Kind.InnerArray) array).leaf();
   }
 
@@ -63,14 +63,15 @@ final class InnerArrays {
             .allMatch(
                 kind ->
                     kind.isInnerArray()
-                        ? leafOf(kind).equals(leafOfMixed(array))
+                        ? leafOf(kind).equals(leafOf(array))
                         : kind instanceof Kind.Array plain
                             && plain.rows().isEmpty()
                             && plain.cell() == null
-                            && plain.leaf().general().equals(leafOfMixed(array)));
+                            && plain.leaf().general().equals(leafOf(array)));
   }
 
-  static Shape leafOfMixed(Shaped array) {
+  /** The elements of an array that is inner or mixed. */
+  static Shape leafOf(Shaped array) {
     return leafOf(
         array.shape().kinds.stream().filter(Kind::isInnerArray).findFirst().orElseThrow());
   }

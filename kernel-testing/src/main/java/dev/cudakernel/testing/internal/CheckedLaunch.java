@@ -156,7 +156,7 @@ final class CheckedLaunch implements Inspector.Inspection {
     try {
       if (descriptor.indices() == 0) {
         CheckedThread.ofThread(this, KernelThread.current())
-            .run(() -> kernel.invoke(new SingleIndexCall(call, 0)));
+            .run(() -> kernel.invoke(translate(call)));
       }
       for (int x = call.from(); x < call.to(); x++) {
         SingleIndexCall single = new SingleIndexCall(call, x);

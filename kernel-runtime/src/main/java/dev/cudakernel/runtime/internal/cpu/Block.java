@@ -106,6 +106,10 @@ final class Block {
     return array;
   }
 
+  /**
+   * It runs for each block, so it doubles the filled part, where HostCopy would convert each
+   * element.
+   */
   private static <A> void fillWithGarbage(ElementType<A> type, Object array, int length) {
     byte[] element = new byte[type.size()];
     Arrays.fill(element, (byte) 0x7F);

@@ -45,7 +45,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
 
   private int lane;
 
-  // The warp's own, one load nearer.
+  // Copies of the current warp's fields, which save a load in each thread's turn.
   private Activation[] calls = {};
   private int votes;
 
@@ -97,7 +97,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
 
   private void onStart(ResidentWarp started) {
     warp = started;
-    for (int i = 0; inspection != null && i < started.size; i++) {
+    for (int i = 0; inspection != null && i < started.calls.length; i++) {
       lane = i;
       started.standIns[i] = inspection.start(this);
     }
@@ -120,7 +120,7 @@ final class BlockRunner extends PlacedThread implements Scheduler {
 
   private void play() {
     while (sweep != 0 || startSweep()) {
-      Activation call = warp.calls[Integer.numberOfTrailingZeros(sweep)];
+      Activation call = calls[Integer.numberOfTrailingZeros(sweep)];
       if (call instanceof Blocked other) {
         next(Blocked.class, sweep);
         blocked.remove(other);
@@ -242,9 +242,9 @@ final class BlockRunner extends PlacedThread implements Scheduler {
   /** Only code that has no resumable form gets here. */
   @Override
   public void await() {
-    if (!launch.fastForm.isAbandoned()) {
+    if (!launch.formChoice.isAbandoned()) {
       StackTraceElement[] frames = withUserFrameOnTop(new Throwable()).getStackTrace();
-      launch.fastForm.abandon(
+      launch.formChoice.abandon(
           "its wait at " + frames[0] + " is reached through code that cannot be rewritten");
     }
     blockJvmThread();

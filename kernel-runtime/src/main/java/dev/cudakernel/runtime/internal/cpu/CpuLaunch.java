@@ -19,7 +19,7 @@ final class CpuLaunch {
   final Dim3 clusterDim;
   final int dynamicSharedBytes;
   final CpuArguments arguments;
-  final FastForm fastForm;
+  final FormChoice formChoice;
 
   /** The three coordinates of each thread of a block, by its rank. */
   final int[] threadIndices;
@@ -33,7 +33,7 @@ final class CpuLaunch {
     code = launch.code();
     CpuBackend.JavaMethod method = (CpuBackend.JavaMethod) launch.kernel();
     inspector = method.inspector();
-    fastForm = method.fastForm();
+    formChoice = method.formChoice();
     size = launch.size();
     blockDim = launch.blockDim();
     threadIndices = code.descriptor().indices() > 0 ? new int[0] : indicesOf(blockDim);
@@ -51,7 +51,7 @@ final class CpuLaunch {
   CpuLaunch(CpuLaunch original) {
     code = original.code;
     inspector = original.inspector;
-    fastForm = original.fastForm;
+    formChoice = original.formChoice;
     threadIndices = original.threadIndices;
     size = original.size;
     blockDim = original.blockDim;

@@ -51,7 +51,7 @@ final class Grid {
 
   static void run(CpuLaunch launch) {
     boolean waits = launch.code.descriptor().traits().contains(KernelDescriptor.Trait.WAITS);
-    ResumableKernel resumable = waits ? launch.fastForm.kernel(launch.inspection()) : null;
+    ResumableKernel resumable = waits ? launch.formChoice.kernel(launch.inspection()) : null;
     Grid grid = new Grid(launch, resumable != null);
     long workers = Math.min(grid.clusters, CpuBackend.PROCESSORS);
     if (resumable != null) {
@@ -82,7 +82,7 @@ final class Grid {
             throw e;
           }
           if (barrier == null
-              && launch.fastForm.isAbandoned()
+              && launch.formChoice.isAbandoned()
               && next.get() < clusters
               && teams.incrementAndGet() <= maxTeams()) {
             runAsTeam();
@@ -104,7 +104,7 @@ final class Grid {
 
   /** Null also once the rest of the grid is left to JVM threads. */
   @Nullable BlockCluster nextForRunner() {
-    return barrier == null && launch.fastForm.isAbandoned() ? null : nextCluster();
+    return barrier == null && launch.formChoice.isAbandoned() ? null : nextCluster();
   }
 
   /** For a kernel that syncs its grid, whose clusters all wait for any that cannot be started. */

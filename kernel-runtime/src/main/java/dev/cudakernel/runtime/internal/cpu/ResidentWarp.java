@@ -12,7 +12,6 @@ final class ResidentWarp {
   private static final int LANES = WarpExchange.LANES;
 
   final int firstRank;
-  final int size;
 
   /** By lane, the innermost call. */
   final Activation[] calls;
@@ -52,7 +51,6 @@ final class ResidentWarp {
   ResidentWarp(Block block, int firstRank, Activation[] threads) {
     this.block = block;
     this.firstRank = firstRank;
-    this.size = threads.length;
     this.outermost = threads;
     this.calls = threads.clone();
   }
@@ -60,7 +58,7 @@ final class ResidentWarp {
   /** Readies all lanes to run the kernel from its start. */
   void start(Block next) {
     block = next;
-    alive = (int) ((1L << size) - 1);
+    alive = (int) ((1L << calls.length) - 1);
     ready = alive;
     Arrays.fill(sharedArrays, 0);
     // A thread ends in its outermost call, so that is the innermost again.
@@ -69,7 +67,7 @@ final class ResidentWarp {
     }
   }
 
-  /** Between sweeps, a lane that is nowhere else is there, so that arriving costs nothing. */
+  /** Arriving there is not recorded: between sweeps, a live lane that is nowhere else is there. */
   boolean isAllAtBlockBarrier() {
     return (ready | inCall | atClusterBarrier | atGridBarrier) == 0;
   }
@@ -106,7 +104,7 @@ final class ResidentWarp {
     for (int left = inCall; left != 0; ) {
       int mask = maskOf(Integer.numberOfTrailingZeros(left));
       int arrived = 0;
-      for (int lane = 0; lane < size; lane++) {
+      for (int lane = 0; lane < calls.length; lane++) {
         arrived |= maskOf(lane) == mask ? left & 1 << lane : 0;
       }
       left &= ~arrived;

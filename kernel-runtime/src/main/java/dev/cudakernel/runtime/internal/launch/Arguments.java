@@ -152,11 +152,14 @@ final class Arguments {
       for (int i = 0; i < size; i++) {
         Parameter parameter = kernel.parameters().get(i);
         View<?> view = view(i);
+        if (view == null) {
+          continue;
+        }
         String name = "argument '" + parameter.name() + "' of kernel " + kernel.name();
-        if (view != null && parameter.written() == written) {
+        if (parameter.written() == written) {
           rows.add(view.region(), name, written);
         }
-        if (view != null && (parameter.written() && kernel.writesInnerArrays()) == written) {
+        if ((parameter.written() && kernel.writesInnerArrays()) == written) {
           rows.addInnerArrays(view.region(), name, written);
         }
       }

@@ -85,17 +85,34 @@ final class Body {
     return list;
   }
 
-  /** Takes values off the stack into new variables, and gives the code that pushes them again. */
-  InsnList spill(Type[] types, InsnList code) {
-    InsnList stores = new InsnList();
-    InsnList loads = new InsnList();
+  static boolean isReference(Type type) {
+    return type.getSort() >= Type.ARRAY;
+  }
+
+  static int sizeOf(Type[] types) {
+    return Stream.of(types).mapToInt(Type::getSize).sum();
+  }
+
+  /** Code that pushes values of these types, which lie in the variables from {@code first} on. */
+  static InsnList loads(Type[] types, int first) {
+    InsnList all = new InsnList();
+    int variable = first;
     for (Type type : types) {
-      stores.insert(new VarInsnNode(type.getOpcode(Opcodes.ISTORE), this.code.maxLocals));
-      loads.add(new VarInsnNode(type.getOpcode(Opcodes.ILOAD), this.code.maxLocals));
-      this.code.maxLocals += type.getSize();
+      all.add(new VarInsnNode(type.getOpcode(Opcodes.ILOAD), variable));
+      variable += type.getSize();
     }
-    code.add(stores);
-    return loads;
+    return all;
+  }
+
+  /** Code that takes such values off the stack, into those variables. */
+  static InsnList stores(Type[] types, int first) {
+    InsnList all = new InsnList();
+    int variable = first;
+    for (Type type : types) {
+      all.insert(new VarInsnNode(type.getOpcode(Opcodes.ISTORE), variable));
+      variable += type.getSize();
+    }
+    return all;
   }
 
   /** Gives each variable a number that is so much higher. */

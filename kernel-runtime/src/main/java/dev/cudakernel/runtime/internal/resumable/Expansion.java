@@ -25,7 +25,6 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /** Copies a method's code, marks where it suspends, and inlines or links the callees that may. */
 final class Expansion {
@@ -205,21 +204,16 @@ final class Expansion {
 
   /** Puts a detour before a call. A null receiver gets to the call, which throws as it should. */
   private void unlessNull(MethodInsnNode call, Detour detour) {
-    InsnList all = new InsnList();
-    InsnList loads = body.spill(Type.getArgumentTypes(call.desc), all);
+    Type[] arguments = Type.getArgumentTypes(call.desc);
+    int first = body.code.maxLocals;
+    body.code.maxLocals += Body.sizeOf(arguments);
+    InsnList all = Body.stores(arguments, first);
     LabelNode ordinary = new LabelNode();
     LabelNode end = new LabelNode();
     all.add(Body.listOf(new InsnNode(Opcodes.DUP), new JumpInsnNode(Opcodes.IFNULL, ordinary)));
-    all.add(
-        detour.write(
-            () ->
-                Body.listOf(
-                    Stream.of(loads.toArray())
-                        .map(load -> load.clone(Map.of()))
-                        .toArray(AbstractInsnNode[]::new)),
-            end));
+    all.add(detour.write(() -> Body.loads(arguments, first), end));
     all.add(ordinary);
-    all.add(loads);
+    all.add(Body.loads(arguments, first));
     code.insertBefore(call, all);
     code.insert(call, end);
   }
@@ -292,12 +286,7 @@ final class Expansion {
 
   private InsnList inline(Body inner) {
     inner.shiftVariables(firstFreeVariable);
-    InsnList all = new InsnList();
-    int slot = firstFreeVariable;
-    for (Type type : Type.getArgumentTypes(inner.code.desc)) {
-      all.insert(new VarInsnNode(type.getOpcode(Opcodes.ISTORE), slot));
-      slot += type.getSize();
-    }
+    InsnList all = Body.stores(Type.getArgumentTypes(inner.code.desc), firstFreeVariable);
     LabelNode end = new LabelNode();
     for (AbstractInsnNode instruction : inner.code.instructions.toArray()) {
       if (instruction instanceof Body.Line place) {

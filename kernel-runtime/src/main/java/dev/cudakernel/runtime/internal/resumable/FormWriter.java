@@ -3,7 +3,6 @@ package dev.cudakernel.runtime.internal.resumable;
 import dev.cudakernel.internal.Activation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -137,7 +136,7 @@ final class FormWriter {
 
   private void enter(StateMachine machine) {
     Type[] parameters = parametersOfEnter(method);
-    int caller = Stream.of(parameters).mapToInt(Type::getSize).sum();
+    int caller = Body.sizeOf(parameters);
     LabelNode exists = new LabelNode();
     InsnList code = calleeOf(caller);
     code.add(
@@ -199,11 +198,7 @@ final class FormWriter {
     String type = Type.getReturnType(descriptor).getInternalName();
     Type[] parameters = Type.getArgumentTypes(descriptor);
     InsnList code = Body.listOf(new TypeInsnNode(Opcodes.NEW, type), new InsnNode(Opcodes.DUP));
-    int variable = 0;
-    for (Type parameter : parameters) {
-      code.add(new VarInsnNode(parameter.getOpcode(Opcodes.ILOAD), variable));
-      variable += parameter.getSize();
-    }
+    code.add(Body.loads(parameters, 0));
     code.add(
         new MethodInsnNode(
             Opcodes.INVOKESPECIAL,

@@ -84,12 +84,8 @@ final class LambdaClasses {
         && IntStream.range(0, given.length).allMatch(i -> areAlike(given[i], wanted[captured + i]));
   }
 
-  private static boolean isReference(Type type) {
-    return type.getSort() >= Type.ARRAY;
-  }
-
   private static boolean areAlike(Type one, Type other) {
-    return one.equals(other) || (isReference(one) && isReference(other));
+    return one.equals(other) || (Body.isReference(one) && Body.isReference(other));
   }
 
   /** Its first method is the interface's, and its fields are what the lambda captures. */
@@ -141,7 +137,7 @@ final class LambdaClasses {
     variable = 1;
     for (Type parameter : ((Type) lambda.bsmArgs[2]).getArgumentTypes()) {
       code.visitVarInsn(parameter.getOpcode(Opcodes.ILOAD), variable);
-      if (isReference(parameter)) {
+      if (Body.isReference(parameter)) {
         code.visitTypeInsn(Opcodes.CHECKCAST, parameter.getInternalName());
       }
       variable += parameter.getSize();
@@ -152,7 +148,7 @@ final class LambdaClasses {
             : target.isInterface() ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
     code.visitMethodInsn(
         opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
-    if (isReference(erased.getReturnType())) {
+    if (Body.isReference(erased.getReturnType())) {
       code.visitTypeInsn(Opcodes.CHECKCAST, erased.getReturnType().getInternalName());
     }
     code.visitInsn(erased.getReturnType().getOpcode(Opcodes.IRETURN));

@@ -76,41 +76,29 @@ final class Relocation {
       relocateLambda(dynamic);
     } else if (instruction instanceof FieldInsnNode field
         && isOutOfReach(members.usedBy(field, original))) {
-      Type value = Type.getType(field.desc);
-      Type owner = Type.getObjectType(field.owner);
-      switch (field.getOpcode()) {
-        case Opcodes.GETSTATIC ->
-            link(
-                field,
-                Opcodes.H_GETSTATIC,
-                field.owner,
-                field.name,
-                Type.getMethodDescriptor(value));
-        case Opcodes.PUTSTATIC ->
-            link(
-                field,
-                Opcodes.H_PUTSTATIC,
-                field.owner,
-                field.name,
-                Type.getMethodDescriptor(Type.VOID_TYPE, value));
-        case Opcodes.GETFIELD ->
-            link(
-                field,
-                Opcodes.H_GETFIELD,
-                field.owner,
-                field.name,
-                Type.getMethodDescriptor(value, owner));
-        default ->
-            link(
-                field,
-                Opcodes.H_PUTFIELD,
-                field.owner,
-                field.name,
-                Type.getMethodDescriptor(Type.VOID_TYPE, owner, value));
-      }
+      relocateField(field);
     } else if (instruction instanceof MethodInsnNode call) {
       relocateCall(call);
     }
+  }
+
+  private void relocateField(FieldInsnNode field) {
+    int kind =
+        switch (field.getOpcode()) {
+          case Opcodes.GETSTATIC -> Opcodes.H_GETSTATIC;
+          case Opcodes.PUTSTATIC -> Opcodes.H_PUTSTATIC;
+          case Opcodes.GETFIELD -> Opcodes.H_GETFIELD;
+          default -> Opcodes.H_PUTFIELD;
+        };
+    boolean isStatic = kind == Opcodes.H_GETSTATIC || kind == Opcodes.H_PUTSTATIC;
+    boolean reads = kind == Opcodes.H_GETSTATIC || kind == Opcodes.H_GETFIELD;
+    String receiver = isStatic ? "" : Type.getObjectType(field.owner).getDescriptor();
+    link(
+        field,
+        kind,
+        field.owner,
+        field.name,
+        "(" + receiver + (reads ? ")" + field.desc : field.desc + ")V"));
   }
 
   private void relocateCall(MethodInsnNode call) {

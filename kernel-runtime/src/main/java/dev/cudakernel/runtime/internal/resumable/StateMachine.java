@@ -94,7 +94,7 @@ final class StateMachine {
       if (original[i] instanceof Body.Suspension && saved.isReachable(i)) {
         // A reference has a field for each class that its variable may hold, so it is left out.
         saved.liveAt(i).stream()
-            .filter(slot -> slot.type().getSort() < Type.ARRAY)
+            .filter(slot -> !Body.isReference(slot.type()))
             .forEach(inFields::add);
       }
     }
@@ -125,10 +125,8 @@ final class StateMachine {
                 .mapToObj(frames[i]::getStack)
                 .map(BasicValue::getType)
                 .toArray(Type[]::new);
-        InsnList stores = new InsnList();
-        body.code.maxLocals = firstFree;
-        code.insert(original[i], body.spill(stack, stores));
-        code.insertBefore(original[i], stores);
+        code.insertBefore(original[i], Body.stores(stack, firstFree));
+        code.insert(original[i], Body.loads(stack, firstFree));
       }
     }
   }
@@ -235,7 +233,7 @@ final class StateMachine {
     InsnList all = new InsnList();
     for (SavedVariables.Slot slot : saved.liveAt(index)) {
       if (!isNull(slot) && !inFields.contains(slot) && !saved.isSaved(slot, index)) {
-        all.add(slot.type().getSort() < Type.ARRAY || isCompact ? save(slot) : saveIfChanged(slot));
+        all.add(Body.isReference(slot.type()) && !isCompact ? saveIfChanged(slot) : save(slot));
       }
     }
     all.add(

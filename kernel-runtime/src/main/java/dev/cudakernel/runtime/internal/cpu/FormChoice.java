@@ -5,14 +5,14 @@ import dev.cudakernel.runtime.internal.resumable.ResumableKernel;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether one device runs a kernel that waits as a {@link ResumableKernel}. */
-final class FastForm {
+final class FormChoice {
   private static final String PROPERTY = "cudakernel.cpuThreads";
 
   private final KernelCode code;
   private @Nullable ResumableKernel kernel;
   private volatile boolean isAbandoned;
 
-  FastForm(KernelCode code) {
+  FormChoice(KernelCode code) {
     this.code = code;
   }
 

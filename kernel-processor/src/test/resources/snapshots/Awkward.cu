@@ -21,8 +21,6 @@ template <class T> __device__ T neg(T a) { return 0 - as_unsigned(a); }
 // JLS 15.17.2: MIN_VALUE / -1 is MIN_VALUE.
 template <class T> __device__ T div(T a, T b) { return b == -1 ? neg(a) : a / b; }
 
-template <class T> __device__ T ushr(T a, int n) { return as_unsigned(a) >> (n & (8 * sizeof a - 1)); }
-
 __device__ inline long long to_long(float a) { return isnan(a) ? 0 : __float2ll_rz(a); }
 __device__ inline long long to_long(double a) { return isnan(a) ? 0 : __double2ll_rz(a); }
 
@@ -66,7 +64,7 @@ static __device__ __forceinline__ void Awkward_run(int x, int width, int signed_
 #line 16
           int operand = r; int operand_2 = r; r = threadIdx_2;
 #line 22
-          int scale = java::ushr(v_NULL, 1);
+          int scale = 1;
 #line 16
           long long scale_2 = Awkward_scale((long long) u3c0);
 #line 16

@@ -61,16 +61,17 @@ template <class T> struct Array {
 };
 
 // A thread's copy, in registers, of N neighbouring elements of an array. The block's first thread has those from "start" on.
-template <class T, int N> struct Run {
+// With ALONE, each thread has a start of its own.
+template <class T, int N, bool ALONE = false> struct Run {
   struct alignas(sizeof(T) * N) Wide { T data[N]; };
   Array<T> array;
   int start;
   Wide values;
   bool written[N];
   __device__ bool fits() const {
-    return start >= 0 && start <= array.length - N * (int) blockDim.x && (unsigned long long) (array.data + start) % sizeof(Wide) == 0;
+    return start >= 0 && start <= array.length - N * (ALONE ? 1 : (int) blockDim.x) && (unsigned long long) (array.data + start) % sizeof(Wide) == 0;
   }
-  __device__ T* own() const { return array.data + start + N * threadIdx.x; }
+  __device__ T* own() const { return array.data + start + (ALONE ? 0 : N * threadIdx.x); }
   __device__ void load() { values = *(const Wide*) own(); }
   __device__ Array<T> element(int i) { return {values.data + i, 1}; }
   __device__ Array<bool> flag(int i) { return {written + i, 1}; }

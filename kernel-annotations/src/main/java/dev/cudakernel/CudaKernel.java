@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a static void method as a GPU kernel.
+ * Marks a static method as a GPU kernel. It is void unless it has {@link #reduce}.
  *
  * <p>javac translates the method and all that it calls to CUDA C, and gives class {@code Blas} a
  * {@code BlasLauncher} that launches it. A method whose leading parameters are marked {@link Index}
@@ -18,6 +18,13 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)
 public @interface CudaKernel {
+  /**
+   * For an index kernel that returns a value, how the values of all indices become one. The
+   * launcher's {@code dot} then waits and returns that result, and its {@code dotInto} leaves it in
+   * a slice of one element.
+   */
+  Reduce reduce() default Reduce.NONE;
+
   /**
    * The block size that this grid kernel is written for, such as {@code 256} or {@code {16, 16}}. A
    * launch with another block is refused. By default any block is accepted.

@@ -280,4 +280,10 @@ return bytes;
   public static double[] dynamicDoubles() {
     return GridPlace.current().dynamicShared(double[].class, null);
   }
+
+  /** The rest of dynamic shared memory, with the element type of {@code example}. */
+  @SuppressWarnings("unchecked") // The new array has the example's own class.
+  public static <T> T[] dynamicLike(T[] example) {
+    return (T[]) GridPlace.current().dynamicShared(example.getClass(), null);
+  }
 }

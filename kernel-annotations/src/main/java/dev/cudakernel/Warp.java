@@ -82,6 +82,14 @@ return lanes;
     return GridPlace.exchange(ALL, own & 1).ballot() ^ ~own;
   }
 
+  /**
+   * The lanes whose value has the same lowest 8 bits as this lane's. One that has returned has 0.
+   */
+  @Intrinsic(value = "java::match_byte($0)", effect = Effect.COLLECTIVE)
+  public static int matchByte(int value) {
+    return GridPlace.exchange(ALL, value & 0xFF).holding(value & 0xFF);
+  }
+
   /** Whether any lane passed true. */
   @Intrinsic(value = "__any_sync(~0u, $0)", effect = Effect.COLLECTIVE)
   public static boolean any(boolean vote) {

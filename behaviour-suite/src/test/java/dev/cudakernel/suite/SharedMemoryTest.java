@@ -19,6 +19,7 @@ import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.KernelFaultException;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.Slice;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,55 @@ class SharedMemoryTest {
       out[1] = rest[0] + rest[rest.length - 1] + bytes[count - 1];
       out[2] = Shared.dynamicSize();
     }
+  }
+
+  private static int padded(int length, int bytes) {
+    return bytes == Integer.BYTES ? length + 1 : length;
+  }
+
+  @CudaKernel
+  static void sizedByAHelper(int[] out) {
+    int[] shared = Shared.ints(padded(32, Integer.BYTES));
+    long[] local = new long[padded(3, Long.BYTES)];
+    out[0] = 100 * shared.length + local.length;
+  }
+
+  @Test
+  void aHelperMayComputeALengthFromConstants() {
+    int[] out = new int[1];
+
+    SharedMemoryTestLauncher.sizedByAHelper(LaunchConfig.of(1, 1), out);
+
+    assertThat(out).containsExactly(3303);
+  }
+
+  record Padded(short tag, int value, byte last) {}
+
+  @CudaKernel(specialize = Padded.class)
+  static <T> void dynamicRecords(T[] data, int[] room) {
+    byte[] first = Shared.dynamicBytes(3);
+    T[] rest = Shared.dynamicLike(data);
+    int t = threadIdx.x();
+    rest[rest.length - 1 - t] = data[t];
+    syncThreads();
+    data[t] = rest[rest.length - data.length + t];
+    room[t] = first.length + rest.length;
+  }
+
+  @Test
+  void theRestOfDynamicMemoryMayHoldRecords() {
+    Padded one = new Padded((short) 1, 2, (byte) 3);
+    Padded other = new Padded((short) 4, 5, (byte) 6);
+    Padded[] data = {one, other};
+    int[] room = new int[2];
+
+    SharedMemoryTestLauncher.DynamicRecordsFunction.PADDED.launch(
+        LaunchConfig.builder().blockDim(2).dynamicSharedBytes(16 + 5 * 12 + 11).build(),
+        new SharedMemoryTestLauncher.DynamicRecordsArguments<>(
+            Slice.onHost(data), Slice.onHost(room)));
+
+    assertThat(data).containsExactly(other, one);
+    assertThat(room).containsOnly(3 + 5);
   }
 
   @CudaKernel

@@ -51,6 +51,27 @@ class WarpTest {
     out[k] = (long) Warp.reduceMax(t * 2.0);
   }
 
+  @CudaKernel
+  static void matches(int[] values, int[] out) {
+    int t = threadIdx.x();
+    if (t < values.length) {
+      out[t] = Warp.matchByte(values[t]);
+    }
+  }
+
+  @Test
+  void lanesMatchByTheirLowestByte() {
+    int[] values =
+        IntStream.range(0, 32).map(t -> t % 9 == 8 ? 0 : (1 << t % 9) + 256 * t).toArray();
+    int[] out = new int[32];
+
+    WarpTestLauncher.matches(LaunchConfig.of(1, 32), values, out);
+
+    for (int t = 0; t < 32; t++) {
+      assertThat(out[t]).isEqualTo((int) (0x8040201L << t % 9));
+    }
+  }
+
   @CudaKernel(blockDim = {8, 4})
   static void rotate(int[] out) {
     int[] ring = Shared.ints(Warp.SIZE);

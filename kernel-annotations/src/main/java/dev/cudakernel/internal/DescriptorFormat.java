@@ -1,9 +1,11 @@
 package dev.cudakernel.internal;
 
+import dev.cudakernel.Reduce;
 import dev.cudakernel.internal.KernelDescriptor.Build;
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
+import dev.cudakernel.internal.KernelDescriptor.Reduction;
 import dev.cudakernel.internal.KernelDescriptor.Static;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A descriptor as text. docs/formats.md defines it. */
 public final class DescriptorFormat {
@@ -31,6 +34,9 @@ public final class DescriptorFormat {
     }
     for (Static field : kernel.statics()) {
       out.add("static", field.owner(), field.name(), field.type());
+    }
+    if (kernel.reduction() != null) {
+      out.add("reduce", kernel.reduction().operator(), kernel.reduction().total());
     }
     for (Entry entry : kernel.entries()) {
       out.add(
@@ -126,7 +132,8 @@ public final class DescriptorFormat {
               in.all("needs").stream()
                   .map(words -> Architecture.parse(words.get(0)).orElseThrow())
                   .findAny()
-                  .orElse(Architecture.ANY)));
+                  .orElse(Architecture.ANY)),
+          reduction(in));
     } catch (IndexOutOfBoundsException | NumberFormatException e) {
       throw new IllegalArgumentException("it is damaged. Rebuild the kernel's class", e);
     }
@@ -155,6 +162,14 @@ public final class DescriptorFormat {
       statics.add(new Static(words.get(0), words.get(1), words.get(2)));
     }
     return List.copyOf(statics);
+  }
+
+  private static @Nullable Reduction reduction(Lines in) {
+    if (in.all("reduce").isEmpty()) {
+      return null;
+    }
+    List<String> words = in.only("reduce");
+    return new Reduction(Reduce.valueOf(words.get(0)), words.get(1));
   }
 
   /** An entry's own lines follow it. */

@@ -1,5 +1,6 @@
 package dev.cudakernel.internal;
 
+import dev.cudakernel.Reduce;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param faults where it can fault
  * @param assertions the top-level classes whose assert statements it holds
  * @param build how it was compiled, and to what
+ * @param reduction null unless it returns a value, for which its last parameter is then an array
  */
 public record KernelDescriptor(
     String name,
@@ -30,7 +32,8 @@ public record KernelDescriptor(
     FaultTable faults,
     List<String> assertions,
     List<Input> inputs,
-    Build build) {
+    Build build,
+    @Nullable Reduction reduction) {
 
   /** The format of launchers, descriptors and the kernel ABI that this release writes. */
   public static final int FORMAT = 3;
@@ -176,6 +179,13 @@ public record KernelDescriptor(
       return along == axis ? size / factor + size % factor : size;
     }
   }
+
+  /**
+   * How the values that a kernel returns become one.
+   *
+   * @param total the {@code __global__} function that joins the results of an entry's blocks
+   */
+  public record Reduction(Reduce operator, String total) {}
 
   /** A fact about a launch's arguments. */
   public enum Guarantee {

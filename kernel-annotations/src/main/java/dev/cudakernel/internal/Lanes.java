@@ -56,6 +56,15 @@ public final class Lanes {
     return (int) (isCombined ? combined : remember(countVotes()));
   }
 
+  /** The lanes that brought this value, if those that took no part count as bringing 0. */
+  public int holding(long value) {
+    int lanes = 0;
+    for (int lane = 0; lane < values.length; lane++) {
+      lanes |= (values[lane] == value ? 1 : 0) << lane;
+    }
+    return value == 0 ? lanes | ~present : lanes & present;
+  }
+
   private int countVotes() {
     int votes = 0;
     for (int lane = 0; lane < values.length; lane++) {

@@ -111,12 +111,14 @@ public final class CudaKernelProcessor extends AbstractProcessor {
             .flatMap(CudaKernelProcessor::withNestedTypes));
   }
 
-  /** Whether a parameter's type is missing, which another processor may be about to generate. */
+  /** Whether a kernel's type is missing, which another processor may be about to generate. */
   private static boolean needsAnotherRound(TypeElement type) {
     return Stream.concat(
                 KernelMethod.in(type).stream().map(KernelMethod::parameters),
                 SignatureType.of(type).map(SignatureType::parameters).stream())
             .anyMatch(ParameterList::isUnresolved)
+        || KernelMethod.in(type).stream()
+            .anyMatch(kernel -> kernel.method().getReturnType().getKind() == TypeKind.ERROR)
         || (type.getAnnotation(CudaRecord.class) != null
             && type.getRecordComponents().stream()
                 .anyMatch(c -> ParameterList.elementOf(c.asType()).getKind() == TypeKind.ERROR));

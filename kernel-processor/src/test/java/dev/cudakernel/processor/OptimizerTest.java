@@ -57,6 +57,16 @@ class OptimizerTest {
         .doesNotContain("java::check", "java::raise", "java::div", "java::rem", "java::shl");
   }
 
+  @Test
+  void whatAPreconditionHelperHasTestedIsNotCheckedAgain() {
+    String helper =
+        "static void demand(boolean holds) { if (!holds) throw new IllegalArgumentException();";
+
+    assertThat(function(GRID, "demand(n >= 0 && n < a.length); a[n] = 1; } " + helper, ""))
+        .contains("java::raise")
+        .doesNotContain("java::check");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

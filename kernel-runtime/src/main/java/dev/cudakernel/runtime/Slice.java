@@ -210,6 +210,11 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     return view.shape();
   }
 
+  /** The type of array that it stands for, such as {@code float[].class}. */
+  public final Class<A> arrayType() {
+    return view.type().arrayType();
+  }
+
   /** The bytes that the elements take up on a device. */
   public final long sizeInBytes() {
     return view.region().bytes();

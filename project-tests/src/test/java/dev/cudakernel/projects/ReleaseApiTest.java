@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javassist.CtConstructor;
 import javassist.CtField;
 import javassist.Modifier;
@@ -59,6 +60,7 @@ class ReleaseApiTest {
     for (JApiField field : type.getFields()) {
       field
           .getOldFieldOptional()
+          .filter(old -> field.getNewFieldOptional().isPresent() || mayHaveBeenCopied(old))
           .map(CtField::getConstantValue)
           .ifPresent(
               released ->
@@ -66,6 +68,15 @@ class ReleaseApiTest {
                       .as("%s.%s", type.getFullyQualifiedName(), field.getName())
                       .contains(released));
     }
+  }
+
+  /** A private constant reaches users only within a device function. */
+  private static boolean mayHaveBeenCopied(CtField constant) {
+    String exported = "dev.cudakernel.DeviceFunction";
+    return !Modifier.isPrivate(constant.getModifiers())
+        || constant.getDeclaringClass().hasAnnotation(exported)
+        || Stream.of(constant.getDeclaringClass().getDeclaredMethods())
+            .anyMatch(method -> method.hasAnnotation(exported));
   }
 
   private static JarArchiveComparator comparator() throws IOException {

@@ -75,7 +75,8 @@ final class CooperativeGenerator {
     "s += syncThreadsCount((s & N) == 0);",
     "w = w * 7 + Warp.shuffleDown(w + s, N) - Warp.shuffleUp(-1, s, N, 8);",
     "f = f / 2 + Warp.reduceAdd(f) / 64;",
-    "s ^= Warp.ballot(s % 3 == 0) + Warp.matchBit(s, 4) + Warp.reduceMax(s);",
+    "s ^= Warp.ballot(s % 3 == 0) + Warp.matchBit(s, 4) + Warp.matchByte(s & 0x183) +"
+        + " Warp.reduceMax(s);",
     "if ((t & 2) == 0) s += Warp.shuffleXor(0x33333333, s, 1, 32); else s -="
         + " Warp.ballot(0xCCCCCCCC, s > w);",
     "if (t / 32 == N % 3) s = Warp.shuffle(s, N) + TABLE[N % 5];",

@@ -93,10 +93,16 @@ final class HostBuild {
   }
 
   static String inNamespace(Program program, String cuda) {
+    return inNamespace(program.name(), cuda);
+  }
+
+  static String inNamespace(String name, String cuda) {
     return "namespace of_"
-        + program.name()
+        + name
         + " {\n"
         + cuda.replace("asm volatile(\"exit;\")", "throw Exit()")
+            .replaceAll(
+                "asm volatile\\(\"ld\\.relaxed\\.cta.*\\);", "claimed = fault.slot->claimed;")
             .replaceAll("asm\\(\"mov\\.b\\d+ %0, %1;\".*?\\);", "")
             .replaceAll("asm\\(\"cvt\\.rn\\.f16\\.f32 .*?\"f\"(\\(\\w+\\))\\);", "bits = to_f16$1;")
             .replaceAll(

@@ -59,7 +59,7 @@ final class WholeLaunches implements AutoCloseable {
             Files.writeString(batch.folder.resolve("kernels.cpp"), source), main, all));
   }
 
-  private static String resource(String name) throws IOException {
+  static String resource(String name) throws IOException {
     try (InputStream in = WholeLaunches.class.getResourceAsStream(name)) {
       return new String(in.readAllBytes(), UTF_8);
     }

@@ -12,7 +12,9 @@ public final class Aliasing {
   /** Whether a launch can pass a written array twice. */
   public static boolean isPossible(Program program, ArrayFlow flow) {
     List<Variable> arrays =
-        program.arguments().stream().filter(p -> p.type() instanceof ArrayType).toList();
+        program.arguments().stream()
+            .filter(p -> p.type() instanceof ArrayType && !program.isResult(p))
+            .toList();
     return arrays.stream()
         .filter(flow::writes)
         .anyMatch(

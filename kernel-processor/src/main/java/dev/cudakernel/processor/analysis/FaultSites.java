@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the places where a program can fault, as {@link FaultTable} describes. */
@@ -37,13 +38,10 @@ public final class FaultSites {
 
   public FaultSites(Program program) {
     this.origins = program.origins();
-    // Every entry starts at site 0, so the kernel's copies are numbered as one method.
-    List<Function> roots =
-        program.functions().stream().filter(f -> program.isRoot(f.id())).toList();
-    program.functions().stream()
-        .filter(f -> !program.isRoot(f.id()))
-        .forEach(f -> number(List.of(f)));
-    number(roots);
+    // Every entry starts at site 0, so all the functions that entries call are numbered as one.
+    Predicate<Function> isOutermost = f -> program.isRoot(f.id()) || program.isCombiner(f.id());
+    program.functions().stream().filter(isOutermost.negate()).forEach(f -> number(List.of(f)));
+    number(program.functions().stream().filter(isOutermost).toList());
     assertionClasses =
         program.functions().stream()
             .flatMap(function -> function.statements().stream())

@@ -43,6 +43,18 @@ public final class Hazards {
     return hazards.anywhere(direct) ? direct.or((function, s) -> publishes(s)) : direct;
   }
 
+  /** Whether the function that joins a kernel's values could do harm with operands of any bits. */
+  public static boolean endangerCombiner(Program program) {
+    MethodId combiner = program.reduction() == null ? null : program.reduction().combiner();
+    return combiner != null
+        && program.statementsFrom(combiner).stream()
+            .anyMatch(
+                s ->
+                    s instanceof Stmt.Loop
+                        || s instanceof Stmt.Invoke
+                        || indicesOf(s).findAny().isPresent());
+  }
+
   private boolean anywhere(BiPredicate<MethodId, Stmt> test) {
     return program.functions().stream()
         .anyMatch(f -> f.statements().stream().anyMatch(s -> test.test(f.id(), s)));

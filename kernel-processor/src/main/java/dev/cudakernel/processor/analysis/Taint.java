@@ -84,6 +84,13 @@ final class Taint {
   static Taint ofEarlierLaunches(Program program, ArrayFlow flow) {
     Taint taint = new Taint(program, false);
     taint.seedParameters(flow::reads);
+    if (!taint.elementTypes.isEmpty()) {
+      // What the kernel makes of those arrays goes on to the function that joins its values.
+      program.functions().stream()
+          .filter(function -> program.isCombiner(function.id()))
+          .forEach(
+              combiner -> taint.stateOf(combiner.id()).variables.addAll(combiner.parameters()));
+    }
     return taint.spread();
   }
 

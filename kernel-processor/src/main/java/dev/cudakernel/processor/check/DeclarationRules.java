@@ -6,6 +6,7 @@ import dev.cudakernel.Constant;
 import dev.cudakernel.CudaRecord;
 import dev.cudakernel.Index;
 import dev.cudakernel.Length;
+import dev.cudakernel.Reduce;
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.processor.diagnostic.Finding;
@@ -65,7 +66,11 @@ public final class DeclarationRules {
     checkRegisterLimits(kernel);
     checkSpecializations(kernel);
     checkConstants(kernel);
-    kernel.namedSignature().ifPresent(named -> checkFit(kernel, named));
+    if (kernel.annotation().reduce() == Reduce.NONE) {
+      kernel.namedSignature().ifPresent(named -> checkFit(kernel, named));
+    } else {
+      checkReduction(kernel);
+    }
     return sound;
   }
 
@@ -99,7 +104,8 @@ public final class DeclarationRules {
     KernelMethod.privateScope(method)
         .ifPresent(
             scope -> refuse(method, Problem.PRIVATE_KERNEL, "'" + scope.getSimpleName() + "'"));
-    if (method.getReturnType().getKind() != TypeKind.VOID) {
+    if (kernel.annotation().reduce() == Reduce.NONE
+        && method.getReturnType().getKind() != TypeKind.VOID) {
       refuse(method, Problem.NON_VOID_KERNEL, kernel.name(), method.getReturnType());
     }
     if (kernel.annotation().source().isEmpty()) {
@@ -131,6 +137,18 @@ public final class DeclarationRules {
     if (kernel.duplicate()) {
       refuse(method, Problem.OVERLOADED_KERNEL, kernel.name());
     }
+  }
+
+  private void checkReduction(KernelMethod kernel) {
+    // javac itself reports a type that is missing.
+    sound &= kernel.method().getReturnType().getKind() != TypeKind.ERROR;
+    new ReductionRules(kernel, types)
+        .problem()
+        .ifPresent(
+            finding -> {
+              sound = false;
+              report.accept(kernel.method(), finding);
+            });
   }
 
   private void checkParameters(ParameterList parameters, boolean generic) {

@@ -11,6 +11,7 @@ import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.Reduction;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.link.Linked;
 import java.util.ArrayList;
@@ -29,6 +30,9 @@ public final class ProgramRules {
 
   /** NVRTC takes seconds for this depth, and minutes for some hundreds. */
   private static final int MAX_LOOP_DEPTH = 128;
+
+  /** The largest value that a kernel may return. A block keeps some sixty in shared memory. */
+  private static final int MAX_RESULT_BYTES = 512;
 
   private ProgramRules() {}
 
@@ -78,6 +82,16 @@ public final class ProgramRules {
                   + argumentBytes
                   + " bytes, and the limit is "
                   + MAX_ARGUMENT_BYTES));
+    }
+    Reduction reduction = program.reduction();
+    if (reduction != null && Layout.size(reduction.type()) > MAX_RESULT_BYTES) {
+      findings.add(
+          Finding.of(
+              Problem.REDUCE_TYPE,
+              program.kernel().at(),
+              program.kernel().id().name(),
+              reduction.operator(),
+              reduction.type() + ", which takes more than " + MAX_RESULT_BYTES + " bytes"));
     }
     return findings;
   }

@@ -2,6 +2,8 @@ package dev.cudakernel.processor.cuda;
 
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
+import dev.cudakernel.internal.KernelDescriptor.Reduction;
+import dev.cudakernel.internal.Precondition;
 import dev.cudakernel.processor.analysis.Aliasing;
 import dev.cudakernel.processor.analysis.Inlining;
 import dev.cudakernel.processor.analysis.ProgramFacts;
@@ -21,8 +23,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options what the compiler must be told for the text to keep Java's meaning
  * @param architecture the oldest that its PTX may be made for, or 0 if any will do
+ * @param reduction null unless the kernel returns a value
  */
-public record CudaSource(String text, List<Entry> entries, List<String> options, int architecture) {
+public record CudaSource(
+    String text,
+    List<Entry> entries,
+    List<String> options,
+    int architecture,
+    @Nullable Reduction reduction) {
   /** An older NVRTC would report {@code __maxnreg__} as a syntax error. */
   private static final String REQUIRE_MAXNREG =
       """
@@ -46,17 +54,21 @@ public record CudaSource(String text, List<Entry> entries, List<String> options,
               unit.globalName(kernel, path.suffix()),
               mayAlias && path.unaliased() ? Set.of(Guarantee.UNALIASED) : Set.of(),
               path.precondition(),
-              path.vectorized() == null ? 1 : path.vectorized().count(),
+              lanes(program, path),
               path.coarse(),
-              isFaultless(path, facts)),
+              isFaultless(path, program, facts)),
           path);
     }
     // After a fast path the kernel itself is seldom run, so one entry is enough for it.
     boolean twice = mayAlias && entries.keySet().stream().allMatch(entry -> entry.coarse() != null);
     if (twice) {
-      entries.put(new Entry(unit.globalName(kernel, "_kernel"), Set.of(Guarantee.UNALIASED)), null);
+      entries.put(general(unit, "_kernel", Set.of(Guarantee.UNALIASED)), null);
     }
-    entries.put(new Entry(unit.globalName(kernel, twice ? "_aliased" : "_kernel"), Set.of()), null);
+    entries.put(general(unit, twice ? "_aliased" : "_kernel", Set.of()), null);
+    Reduction reduction =
+        program.reduction() == null
+            ? null
+            : new Reduction(program.reduction().operator(), unit.globalName(kernel, "_total"));
     Set<MethodId> calls = Inlining.forbidden(program);
     for (Function function : program.functions()) {
       String inlining =
@@ -71,6 +83,9 @@ public record CudaSource(String text, List<Entry> entries, List<String> options,
           new EntryWriter(unit, out, entry, path).write();
           out.line("");
         });
+    if (reduction != null) {
+      new EntryWriter(unit, out, new Entry(reduction.total(), Set.of()), null).writeTotal();
+    }
     List<String> options =
         List.of(
             "--std=c++17",
@@ -90,13 +105,29 @@ public record CudaSource(String text, List<Entry> entries, List<String> options,
         header + prelude.text() + body,
         List.copyOf(entries.keySet()),
         options,
-        prelude.architecture());
+        prelude.architecture(),
+        reduction);
   }
 
-  private static boolean isFaultless(FastPath path, ProgramFacts facts) {
+  /** An entry that calls the kernel itself. */
+  private static Entry general(TranslationUnit unit, String suffix, Set<Guarantee> requires) {
+    String symbol = unit.globalName(unit.program.kernel().id(), suffix);
+    return new Entry(symbol, requires, Precondition.NONE, lanes(unit.program, null));
+  }
+
+  private static int lanes(Program program, @Nullable FastPath path) {
+    if (program.reduction() != null) {
+      return ThreadShare.of(program, path).indices();
+    }
+    return path == null || path.vectorized() == null ? 1 : path.vectorized().count();
+  }
+
+  private static boolean isFaultless(FastPath path, Program program, ProgramFacts facts) {
+    MethodId combiner = program.reduction() == null ? null : program.reduction().combiner();
     // The entry itself faults on spoiled input, and a grid's barrier shares the fault's slot.
     return !facts.needsSoundInput()
         && !facts.cooperation().syncsGrid()
+        && (combiner == null || !facts.faults().hasAny(combiner))
         && !facts.faults().hasAny(path.function())
         && (path.vectorized() == null || !facts.faults().hasAny(path.vectorized().function()));
   }

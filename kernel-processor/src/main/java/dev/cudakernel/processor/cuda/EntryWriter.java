@@ -36,6 +36,7 @@ final class EntryWriter {
   private final String[] origins = {"0", "0", "0"};
   private String width = "";
   private String upstream = "";
+  private ReducingEntryWriter.@Nullable Names reducing;
 
   /** {@code path} is null for an entry that calls the kernel itself. */
   EntryWriter(TranslationUnit unit, CodeBuffer out, Entry entry, @Nullable FastPath path) {
@@ -46,10 +47,28 @@ final class EntryWriter {
   }
 
   void write() {
-    out.allAt(unit.program.kernel().at(), () -> unit.namer.inScope(this::writeInScope));
+    write(
+        unit.program.reduction() == null
+            ? this::writeCalls
+            : () -> reducingBody().writeBlocks(path));
   }
 
-  private void writeInScope() {
+  /**
+   * Writes the function that joins the results of an entry's blocks. It has the same parameters.
+   */
+  void writeTotal() {
+    write(() -> reducingBody().writeTotal());
+  }
+
+  private void write(Runnable body) {
+    out.allAt(unit.program.kernel().at(), () -> unit.namer.inScope(() -> writeInScope(body)));
+  }
+
+  private ReducingEntryWriter reducingBody() {
+    return new ReducingEntryWriter(unit, out, requireNonNull(reducing), names);
+  }
+
+  private void writeInScope(Runnable body) {
     gather();
     KernelOptions options = unit.program.options();
     out.line("extern \"C\" __global__ void" + limits(options));
@@ -75,14 +94,26 @@ final class EntryWriter {
       // In a graph the launch's own fault counts too, so some threads may stop and others go on.
       // Those of a block that waits agree, so that its warps start whole.
       String spoiled = "java::is_spoiled(" + upstream + ")";
+      boolean waits = unit.facts.cooperation().waits() || reducing != null;
       out.line(
           "if ("
-              + (unit.facts.cooperation().waits() ? "__syncthreads_or(" + spoiled + ")" : spoiled)
+              + (waits ? "__syncthreads_or(" + spoiled + ")" : spoiled)
               + ") "
               + (unit.hasFaults()
                   ? "java::raise(fault, " + FaultTable.SPOILED_INPUT + ");"
                   : "return;"));
     }
+    body.run();
+    if (unit.facts.cooperation().syncsGrid()) {
+      out.line("java::leave_grid(fault);");
+    }
+    if (holdsCluster) {
+      out.line("java::leave_cluster(fault.slot);");
+    }
+    out.close("}");
+  }
+
+  private void writeCalls() {
     String call =
         unit.nameOf(path == null ? unit.program.kernel().id() : path.function())
             + "("
@@ -96,13 +127,6 @@ final class EntryWriter {
     } else {
       out.line(inRange.isEmpty() ? call : "if (" + String.join(" && ", inRange) + ") " + call);
     }
-    if (unit.facts.cooperation().syncsGrid()) {
-      out.line("java::leave_grid(fault);");
-    }
-    if (holdsCluster) {
-      out.line("java::leave_cluster(fault.slot);");
-    }
-    out.close("}");
   }
 
   private String limits(KernelOptions options) {
@@ -156,8 +180,12 @@ final class EntryWriter {
     if (unit.facts.needsSoundInput()) {
       upstream = parameter("java::Upstream", "upstream");
     }
-    for (int axis = 0; axis < unit.program.options().indices(); axis++) {
-      gatherIndex(axis);
+    if (unit.program.reduction() != null) {
+      gatherRange(unit.typeOf(unit.program.reduction().type()));
+    } else {
+      for (int axis = 0; axis < unit.program.options().indices(); axis++) {
+        gatherIndex(axis);
+      }
     }
     if (unit.hasFaults()) {
       setUp.add(
@@ -173,6 +201,19 @@ final class EntryWriter {
     if (entry.coarse() != null) {
       arguments.add(parameter("int", "size"));
     }
+  }
+
+  private void gatherRange(String valueType) {
+    int axes = unit.program.options().indices();
+    List<String> sizes = new ArrayList<>();
+    for (int axis = 0; axis < SIZES.size(); axis++) {
+      sizes.add(axis < axes ? parameter("unsigned", SIZES.get(axis)) : "1");
+    }
+    String indices = unit.namer.fresh("indices");
+    setUp.add("java::Indices<" + axes + "> " + indices + " = {" + String.join(", ", sizes) + "};");
+    reducing =
+        new ReducingEntryWriter.Names(
+            indices, parameter("int", "share_bits"), parameter(valueType + "*", "partials"));
   }
 
   private void gatherIndex(int axis) {
@@ -213,7 +254,7 @@ final class EntryWriter {
           "{(" + pointer + ") &" + name + ", " + parameter("int", name + "_box") + "}");
       return;
     }
-    boolean written = unit.facts.flow().writes(variable);
+    boolean written = unit.facts.flow().writes(variable) || unit.program.isResult(variable);
     // With __restrict__, the compiler may keep across a barrier what another thread has changed.
     boolean restrict =
         entry.requires().contains(Guarantee.UNALIASED)
@@ -244,7 +285,7 @@ final class EntryWriter {
 
   private void pass(Variable variable, String name, String value) {
     arguments.add(value);
-    if (entry.lanes() > 1) {
+    if (entry.lanes() > 1 || reducing != null) {
       names.put(variable, unit.namer.fresh(name + "_array"));
       setUp.add(unit.typeOf(variable.type()) + " " + names.get(variable) + " = " + value + ";");
     }

@@ -60,6 +60,9 @@ final class TranslationUnit {
   }
 
   private String roleOf(MethodId function) {
+    if (program.isCombiner(function)) {
+      return "_combiner";
+    }
     if (!program.isRoot(function) || function.equals(program.kernel().id())) {
       return "";
     }

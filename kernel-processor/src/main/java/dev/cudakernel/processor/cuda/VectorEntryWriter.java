@@ -3,16 +3,11 @@ package dev.cudakernel.processor.cuda;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.cudakernel.processor.ir.ArrayType;
-import dev.cudakernel.processor.ir.Expr;
-import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Variable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +19,7 @@ final class VectorEntryWriter {
   private final CodeBuffer out;
   private final FastPath path;
   private final FastPath.Vectorized vectorized;
+  private final Runs code;
 
   /** What each of the kernel's parameters is called in the entry. */
   private final Map<Variable, String> names;
@@ -34,6 +30,7 @@ final class VectorEntryWriter {
     this.out = out;
     this.path = path;
     this.vectorized = requireNonNull(path.vectorized());
+    this.code = new Runs(unit, vectorized, false);
     this.names = names;
   }
 
@@ -67,26 +64,15 @@ final class VectorEntryWriter {
             + stretch
             + runs.stream().map(run -> " && " + run + ".fits()").collect(joining())
             + ")");
-    List<String> elements = new ArrayList<>();
-    for (int i = 0; i < runs.size(); i++) {
-      if (vectorized.runs().get(i).read()) {
-        out.line(runs.get(i) + ".load();");
-      }
-      elements.add(runs.get(i) + ".element(" + element + ")");
-      if (vectorized.runs().get(i).written()) {
-        elements.add(runs.get(i) + ".flag(" + element + ")");
-      }
-    }
+    code.loads(runs).forEach(out::line);
     out.line("#pragma unroll");
     out.open(
         "for (int # = 0; # < ".replace("#", element) + vectorized.count() + "; " + element + "++)");
     out.line(
         index + " = " + first + " + " + vectorized.count() + " * threadIdx.x + " + element + ";");
-    out.line(call(vectorized.function(), index, elements));
+    out.line(call(vectorized.function(), index, code.elements(runs, element)));
     out.close("}");
-    IntStream.range(0, runs.size())
-        .filter(i -> vectorized.runs().get(i).written())
-        .forEach(i -> out.line(runs.get(i) + ".store();"));
+    code.stores(runs).forEach(out::line);
     out.reopen("else");
     out.line("#pragma unroll 1");
     out.open(
@@ -108,47 +94,9 @@ final class VectorEntryWriter {
   }
 
   private String declare(FastPath.Run run) {
-    String name =
-        unit.namer.fresh(((Expr.Read) Exprs.wholeOf(run.array())).variable().name() + "_run");
-    String element = unit.typeOf(((ArrayType) run.array().type()).element());
-    String array = arrayOf(run.array());
-    if (run.index() instanceof Expr.Constant) {
-      out.line(
-          "java::Head<" + element + ", " + (run.after() + 1) + "> " + name + " = {" + array + "};");
-      return name;
-    }
-    String type =
-        run.before() + run.after() == 0
-            ? "java::Run<" + element + ", " + vectorized.count() + ">"
-            : "java::Window<"
-                + element
-                + ", "
-                + vectorized.count()
-                + ", "
-                + run.before()
-                + ", "
-                + run.after()
-                + ">";
-    out.line(
-        type
-            + " "
-            + name
-            + " = {"
-            + array
-            + ", "
-            + new ExprWriter(unit, names, Map.of()).write(run.index())
-            + "};");
+    String name = code.freshName(run);
+    out.line(code.typeOf(run) + " " + name + " = " + code.initializer(run, names) + ";");
     return name;
-  }
-
-  /**
-   * A run does not fit into a row that does not exist, and the ordinary calls then find that out.
-   */
-  private String arrayOf(Expr array) {
-    ExprWriter writer = new ExprWriter(unit, names, Map.of());
-    return array instanceof Expr.Load row
-        ? arrayOf(row.array()) + ".orEmpty(" + writer.write(row.index()) + ")"
-        : writer.write(array);
   }
 
   private String call(MethodId function, String index, List<String> more) {

@@ -14,7 +14,19 @@ public enum Problem {
       "move the declaration to a top-level class that you declare, or to a member class of one"),
   NON_VOID_KERNEL(
       "kernel '%s' returns %s, but many threads cannot return one value",
-      "make it void, and write the result to an array parameter"),
+      "say in @CudaKernel(reduce = ...) how an index kernel's values become one, or make it void"
+          + " and write the result to an array parameter"),
+  REDUCE_KERNEL(
+      "kernel '%s' has reduce = %s, but %s",
+      "leave reduce out, or make it an index kernel in Java that returns a value and names no"
+          + " signature"),
+  REDUCE_TYPE(
+      "kernel '%s' has reduce = %s, but returns %s",
+      "return an int, long, float or double for SUM, MIN and MAX; a boolean, int or long for AND,"
+          + " OR and XOR; or for COMBINE a small record R that implements Combinable<R>"),
+  REDUCE_NAME(
+      "kernel '%s' returns a value, so its launcher needs the name '%s', which another kernel has",
+      "rename one of the two"),
   BODILESS_KERNEL(
       "kernel '%s' has no body to translate",
       "give it a Java body, or name a CUDA C file in @CudaKernel(source = ...)"),

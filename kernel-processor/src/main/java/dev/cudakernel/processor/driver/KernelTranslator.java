@@ -1,7 +1,9 @@
 package dev.cudakernel.processor.driver;
 
 import com.sun.source.util.Trees;
+import dev.cudakernel.Combinable;
 import dev.cudakernel.CudaRecord;
+import dev.cudakernel.Reduce;
 import dev.cudakernel.internal.KernelDescriptor.Static;
 import dev.cudakernel.internal.Variants;
 import dev.cudakernel.processor.analysis.ProgramFacts;
@@ -19,6 +21,7 @@ import dev.cudakernel.processor.front.RecordRules;
 import dev.cudakernel.processor.front.SourceMethods;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Type;
@@ -28,6 +31,7 @@ import dev.cudakernel.processor.link.Body;
 import dev.cudakernel.processor.link.Constants;
 import dev.cudakernel.processor.link.Linked;
 import dev.cudakernel.processor.link.Linker;
+import dev.cudakernel.processor.link.Roots;
 import dev.cudakernel.processor.model.KernelMethod;
 import dev.cudakernel.processor.model.PlainClass;
 import dev.cudakernel.processor.model.SignatureType;
@@ -43,9 +47,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Takes kernels and device functions from their declarations to CUDA C and to stored bodies. */
@@ -127,7 +133,7 @@ final class KernelTranslator {
         : record.apply(parameter.asType(), environment.getTypeUtils());
   }
 
-  private Optional<Type> typeOf(TypeMirror type, VariableElement parameter) {
+  private Optional<Type> typeOf(TypeMirror type, Element parameter) {
     Optional<Type> plain = javac.typeOf(type, finding -> reporter.error(parameter, finding));
     PlainClass objects = PlainClass.ofArray(type).orElse(null);
     if (objects == null) {
@@ -158,7 +164,8 @@ final class KernelTranslator {
         .filter(all -> all.size() == kernel.method().getParameters().size());
   }
 
-  private Optional<TranslatedKernel> fromJava(
+  /** Empty if the type of a parameter or of the result is refused. */
+  private Optional<Roots> roots(
       KernelMethod kernel, @Nullable Specialization record, List<Integer> values) {
     List<Variable> parameters = parameters(kernel, record).orElse(null);
     if (parameters == null) {
@@ -175,10 +182,37 @@ final class KernelTranslator {
         launch.add(mirrorOf(declared, record), parameter.type());
       }
     }
+    Reduce operator = kernel.annotation().reduce();
+    Body combiner = null;
+    if (operator != Reduce.NONE) {
+      TypeMirror mirror = kernel.resultType(record, environment.getTypeUtils());
+      Type result = typeOf(mirror, kernel.method()).orElse(null);
+      if (result == null) {
+        return Optional.empty();
+      }
+      launch.addResult(result);
+      combiner =
+          operator == Reduce.COMBINE ? Combiner.of(body.function(), result, combine()) : null;
+    }
+    Body root = new Body(launch.function(), body.findings(), body.complete());
+    return Optional.of(new Roots(root, launch.types(), operator, combiner));
+  }
+
+  private MethodId combine() {
+    TypeElement combinable =
+        environment.getElementUtils().getTypeElement(Combinable.class.getName());
+    return methods.register(ElementFilter.methodsIn(combinable.getEnclosedElements()).get(0));
+  }
+
+  private Optional<TranslatedKernel> fromJava(
+      KernelMethod kernel, @Nullable Specialization record, List<Integer> values) {
+    Roots roots = roots(kernel, record, values).orElse(null);
+    if (roots == null) {
+      return Optional.empty();
+    }
     Linked linked =
         Linker.link(
-            new Body(launch.function(), body.findings(), body.complete()),
-            launch.types(),
+            roots,
             kernel.options(Flags.isOn(environment, Flags.CHECKED, true)),
             kernel.annotation().maxDepth(),
             constants);

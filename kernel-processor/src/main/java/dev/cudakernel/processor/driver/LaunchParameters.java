@@ -59,6 +59,11 @@ final class LaunchParameters {
     setUp.add(new Stmt.Declare(declared.at(), parameter, Expr.Constant.of(value)));
   }
 
+  /** Adds the array that takes the result of a kernel which returns a value. */
+  void addResult(Type value) {
+    receive("result", new ArrayType(value));
+  }
+
   private Expr receive(String name, TypeMirror mirror, Type type) {
     ArrayRecord record = ArrayRecord.of(mirror).orElse(null);
     if (record == null) {

@@ -11,15 +11,18 @@ import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.Reduction;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Variable;
 import dev.cudakernel.processor.link.Linked;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -73,10 +76,20 @@ final class StaticParameters {
     if (parameters.isEmpty()) {
       return;
     }
-    ArrayFlow flow = ArrayFlow.ofKernel(program);
+    Map<MethodId, ArrayFlow> flows = ArrayFlow.ofEach(program);
+    Set<MethodId> written = new HashSet<>();
+    added.forEach(
+        (function, own) -> {
+          if (program.isRoot(function) || program.isCombiner(function)) {
+            ArrayFlow flow = requireNonNull(flows.get(function));
+            own.entrySet().stream()
+                .filter(field -> flow.writes(field.getValue()))
+                .forEach(field -> written.add(field.getKey()));
+          }
+        });
     parameters.forEach(
         (field, parameter) -> {
-          if (flow.writes(parameter)) {
+          if (written.contains(field)) {
             report.accept(refusal(Problem.MUTABLE_STATIC, field, field));
           } else if (field.isField() && JDK_PACKAGES.stream().anyMatch(field.owner()::startsWith)) {
             String reason = "it belongs to the JDK, which lets no launch read its fields";
@@ -100,6 +113,15 @@ final class StaticParameters {
     List<Stmt> statements = function.statements();
     Map<MethodId, Variable> parameters = new LinkedHashMap<>();
     int firstId = lastId(function, statements) + 1;
+    Reduction reduction = linked.program().reduction();
+    if (reduction != null
+        && reduction.combiner() != null
+        && linked.program().isRoot(function.id())) {
+      // The kernel's entries call the combiner, so a launch must pass its fields too.
+      for (MethodId field : addedTo(reduction.combiner()).keySet()) {
+        parameters.put(field, parameter(firstId + parameters.size(), field));
+      }
+    }
     for (Stmt statement : statements) {
       List<MethodId> needed = new ArrayList<>();
       for (Expr expr : statement.expressions()) {

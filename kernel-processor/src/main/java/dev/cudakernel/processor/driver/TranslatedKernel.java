@@ -86,7 +86,7 @@ record TranslatedKernel(
             traits,
             program.arguments().stream()
                 .limit(program.arguments().size() - statics.size())
-                .map(parameter -> describe(parameter, facts))
+                .map(parameter -> describe(parameter, program, facts))
                 .toList(),
             statics,
             source.entries(),
@@ -97,7 +97,8 @@ record TranslatedKernel(
                 source.options(),
                 ptxFor(program.options(), source.architecture()),
                 List.of(),
-                Architectures.neededBy(program)));
+                Architectures.neededBy(program)),
+            source.reduction());
     return new TranslatedKernel(
         method,
         method.files(record),
@@ -122,7 +123,10 @@ record TranslatedKernel(
         : Math.max(stated.number(), Math.max(Toolchain.PTX_ARCHITECTURE, preferred));
   }
 
-  private static Parameter describe(Variable parameter, ProgramFacts facts) {
+  private static Parameter describe(Variable parameter, Program program, ProgramFacts facts) {
+    if (program.isResult(parameter)) {
+      return new Parameter(parameter.name(), Layout.describe(parameter.type()), false, true, true);
+    }
     boolean read = facts.flow().reads(parameter);
     return new Parameter(
         parameter.name(),
@@ -164,7 +168,8 @@ record TranslatedKernel(
                     : List.of("--std=c++17", "-lineinfo"),
                 ptxFor(options, 0),
                 List.of(),
-                options.architecture()));
+                options.architecture()),
+            null);
     Map<String, List<String>> inputs = new TreeMap<>();
     resources.forEach(resource -> inputs.put(resource, List.of()));
     return new TranslatedKernel(
@@ -235,6 +240,7 @@ record TranslatedKernel(
         d.faults(),
         d.assertions(),
         fingerprints,
-        build);
+        build,
+        d.reduction());
   }
 }

@@ -21,6 +21,7 @@ import dev.cudakernel.processor.ir.Variable;
 import java.util.List;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.util.ElementFilter;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers the declarations of shared arrays. */
 final class SharedArrays {
@@ -51,11 +52,13 @@ final class SharedArrays {
     }
     String name = in.methodOf(call.getMethodSelect()).getSimpleName().toString();
     List<? extends ExpressionTree> arguments = call.getArguments();
-    Expr example = name.equals("like") ? in.expressions.lower(arguments.get(0)) : null;
+    boolean hasExample = name.equals("like") || name.equals("dynamicLike");
+    Expr example = hasExample ? in.expressions.lower(arguments.get(0)) : null;
     List<Expr> lengths =
         in.arrays.lengths(call, arguments.subList(example == null ? 0 : 1, arguments.size()));
     if (name.startsWith("dynamic")) {
-      dynamic(call, variable, (Scalar) type.element(), lengths);
+      // Only the linker knows how large an example's elements are, so such an array counts bytes.
+      dynamic(call, variable, hasExample ? Scalar.BYTE : (Scalar) type.element(), lengths, example);
     } else {
       in.out.add(new Stmt.Allocate(in.at(call), variable, Stmt.Space.SHARED, lengths, example));
     }
@@ -63,7 +66,11 @@ final class SharedArrays {
   }
 
   private void dynamic(
-      MethodInvocationTree call, Variable variable, Scalar element, List<Expr> lengths) {
+      MethodInvocationTree call,
+      Variable variable,
+      Scalar element,
+      List<Expr> lengths,
+      @Nullable Expr example) {
     Location at = in.at(call);
     int alignment = KernelDescriptor.SHARED_ALIGNMENT;
     Expr size = Constant.of(element.size());
@@ -90,7 +97,8 @@ final class SharedArrays {
       in.out.add(new Stmt.Fault(at, fails, NO_ROOM, values, true));
     }
     in.out.add(
-        new Stmt.Allocate(at, variable, Stmt.Space.DYNAMIC_SHARED, List.of(length, start), null));
+        new Stmt.Allocate(
+            at, variable, Stmt.Space.DYNAMIC_SHARED, List.of(length, start), example));
     dynamicEnd = Exprs.binary(BinaryOp.ADD, start, Exprs.binary(BinaryOp.MULTIPLY, length, size));
   }
 

@@ -125,7 +125,8 @@ public sealed interface Stmt {
    *
    * @param lengths one for each dimension, of which linking leaves the first. Dynamic shared memory
    *     has its offset in bytes second.
-   * @param example until linking, an array that has the wanted element type
+   * @param example until linking, an array that has the wanted element type. With one, the length
+   *     of dynamic shared memory is in bytes.
    */
   record Allocate(
       Location at, Variable target, Space space, List<Expr> lengths, @Nullable Expr example)

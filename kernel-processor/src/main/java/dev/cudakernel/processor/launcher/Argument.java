@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A kernel's parameter, as generated code declares it.
  *
  * @param name the source's, unless generated code needs that
+ * @param sourceName empty for the array that takes a kernel's result, which the source lacks
  * @param record its type, if that is a record which a launch takes apart
  */
 record Argument(String name, String sourceName, TypeName type, @Nullable ArrayRecord record) {
@@ -66,6 +67,22 @@ record Argument(String name, String sourceName, TypeName type, @Nullable ArrayRe
         ArrayRecord.of(type).filter(unused -> ParameterList.isNameable(type)).orElse(null);
     return new Argument(
         name, declared.getSimpleName().toString(), typeName(type, variable, types), record);
+  }
+
+  /** The array that takes a kernel's result, under a name that no other argument has. */
+  static Argument forResult(
+      TypeMirror value, List<Argument> others, @Nullable TypeVariableName variable, Types types) {
+    List<String> taken = others.stream().map(Argument::name).toList();
+    String name = "result";
+    while (taken.contains(name)) {
+      name += "_";
+    }
+    // A kernel that returns an array will be refused, and its launcher only has to compile.
+    TypeName element =
+        value.getKind() == TypeKind.ARRAY || TensorMaps.arrayOf(value).isPresent()
+            ? ClassName.OBJECT
+            : typeName(value, variable, types);
+    return new Argument(name, "", ArrayTypeName.of(element), null);
   }
 
   static List<Argument> componentsOf(ArrayRecord record, Types types) {

@@ -45,8 +45,10 @@ record KernelDoc(String description, Map<String, String> parameters) {
     CodeBlock.Builder tags = CodeBlock.builder();
     for (Argument argument : arguments) {
       String text =
-          parameters.getOrDefault(
-              argument.sourceName(), "the kernel's {@code " + argument.sourceName() + "}");
+          argument.sourceName().isEmpty()
+              ? "one element, which takes the result"
+              : parameters.getOrDefault(
+                  argument.sourceName(), "the kernel's {@code " + argument.sourceName() + "}");
       tags.add("@param $L $L\n", argument.name(), text);
     }
     return tags.build();

@@ -1,6 +1,8 @@
 package dev.cudakernel.processor.launcher;
 
+import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
@@ -13,9 +15,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.util.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The types and the shortcuts that a launcher has for one kernel. */
 final class KernelMembers {
@@ -29,6 +33,10 @@ final class KernelMembers {
   private final boolean indexed;
   private final String placement;
   private final List<Argument> arguments;
+
+  /** For a kernel that returns a value, the array that a launch takes after the arguments. */
+  private final @Nullable Argument result;
+
   private final KernelDoc doc;
 
   KernelMembers(KernelMethod kernel, ClassName launcher, ProcessingEnvironment environment) {
@@ -47,6 +55,10 @@ final class KernelMembers {
     this.arguments =
         Argument.of(
             kernel.parameters(), Set.of(placement, function.simpleName()), own.variable(), types);
+    this.result =
+        kernel.reduces()
+            ? Argument.forResult(kernel.method().getReturnType(), arguments, own.variable(), types)
+            : null;
     this.doc = KernelDoc.of(environment.getElementUtils().getDocComment(kernel.method()));
   }
 
@@ -54,15 +66,29 @@ final class KernelMembers {
     Optional<TypeName> shared = kernel.signature(types).map(this::sharedSignature);
     if (shared.isEmpty()) {
       type.addType(own.signatureType().build())
-          .addType(own.argumentsType(arguments, doc, types).build());
+          .addType(own.argumentsType(withResult(), doc, types).build());
     }
     type.addType(functionType(shared.orElseGet(own::applied)));
-    if (!kernel.isGeneric()) {
-      type.addMethod(shortcut(true));
-      if (arguments.stream().anyMatch(Argument::holdsArray)) {
-        type.addMethod(shortcut(false));
-      }
+    if (kernel.isGeneric()) {
+      return;
     }
+    type.addMethod(shortcut(true));
+    if (arguments.stream().anyMatch(Argument::holdsArray)) {
+      type.addMethod(shortcut(false));
+    }
+    if (result != null && !kernel.isIntoNameTaken()) {
+      String meaning =
+          "Launches the kernel, and leaves its result in a slice. It waits only if a slice is on"
+              + " the heap.";
+      type.addMethod(
+          declare(kernel.intoName(), meaning, withResult(), true)
+              .addStatement(launch(Argument.puts(withResult(), "", true, types)))
+              .build());
+    }
+  }
+
+  private List<Argument> withResult() {
+    return Stream.concat(arguments.stream(), Stream.ofNullable(result)).toList();
   }
 
   private TypeName sharedSignature(SignatureType signature) {
@@ -134,27 +160,46 @@ final class KernelMembers {
   }
 
   private MethodSpec shortcut(boolean withSlices) {
+    CodeBlock puts = Argument.puts(arguments, "", withSlices, types);
     String meaning =
-        withSlices
-            ? "Launches the kernel. It waits for it only if a slice is on the heap."
-            : "Copies the arrays in, runs the kernel, and copies back those that it writes.";
-    return MethodSpec.methodBuilder(kernel.name())
+        !withSlices
+            ? "Copies the arrays in, runs the kernel, and copies back those that it writes."
+            : result == null
+                ? "Launches the kernel. It waits for it only if a slice is on the heap."
+                : "Launches the kernel, and waits for its result.";
+    MethodSpec.Builder method = declare(kernel.name(), meaning, arguments, withSlices);
+    if (result == null) {
+      return method.addStatement(launch(puts)).build();
+    }
+    TypeName value = ((ArrayTypeName) result.type()).componentType();
+    return method
+        .addJavadoc(
+            "@return the values of all indices, reduced by {@code $L}\n",
+            kernel.annotation().reduce())
+        .returns(value)
+        .addStatement("$T $L = new $T[1]", result.type(), result.name(), value)
+        .addStatement(
+            launch(CodeBlock.of("$L$L", puts, Argument.puts(List.of(result), "", false, types))))
+        .addStatement("return $L[0]", result.name())
+        .build();
+  }
+
+  private MethodSpec.Builder declare(
+      String name, String meaning, List<Argument> parameters, boolean withSlices) {
+    return MethodSpec.methodBuilder(name)
         .addJavadoc(doc.describe(meaning))
         .addJavadoc(
             "\n@param $L $L\n",
             placement,
             indexed ? "the indices to call it for" : "the grid to run it on")
-        .addJavadoc(doc.tags(arguments))
+        .addJavadoc(doc.tags(parameters))
         .addModifiers(own.visibility())
         .addModifiers(Modifier.STATIC)
         .addParameter(indexed ? RuntimeTypes.RANGE : RuntimeTypes.LAUNCH_CONFIG, placement)
-        .addParameters(Argument.parameters(arguments, withSlices))
-        .addStatement(
-            "$T.$L.call()$L$Z.launch($L)",
-            function,
-            KERNEL_FIELD,
-            Argument.puts(arguments, "", withSlices, types),
-            placement)
-        .build();
+        .addParameters(Argument.parameters(parameters, withSlices));
+  }
+
+  private CodeBlock launch(CodeBlock puts) {
+    return CodeBlock.of("$T.$L.call()$L$Z.launch($L)", function, KERNEL_FIELD, puts, placement);
   }
 }

@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.TypeMirror;
@@ -60,7 +61,10 @@ final class RuntimeLink {
             override("run")
                 .addParameter(RuntimeTypes.CPU_CALL, "call")
                 .addException(Throwable.class)
-                .addCode(callable ? run(kernel, arguments, types) : CodeBlock.of(""))
+                .addCode(
+                    callable
+                        ? run(kernel, arguments, kernel.resultType(record, types), types)
+                        : CodeBlock.of(""))
                 .build())
         .build();
   }
@@ -101,7 +105,8 @@ final class RuntimeLink {
   }
 
   /** An index kernel's loop is here, where the JIT can inline the kernel into it. */
-  private static CodeBlock run(KernelMethod kernel, List<TypeMirror> arguments, Types types) {
+  private static CodeBlock run(
+      KernelMethod kernel, List<TypeMirror> arguments, TypeMirror result, Types types) {
     CodeBlock.Builder code = CodeBlock.builder();
     List<String> names = new ArrayList<>(List.of("x", "y", "z").subList(0, kernel.indices()));
     for (String axis : names) {
@@ -121,6 +126,18 @@ final class RuntimeLink {
             "$T.$L($L)", ClassName.get(kernel.owner()), kernel.name(), String.join(", ", names));
     if (kernel.indices() == 0) {
       return code.addStatement(invocation).build();
+    }
+    if (kernel.reduces()) {
+      TypeName value = Argument.typeName(result, null, types);
+      code.addStatement(
+              "$1T[] values = ($1T[]) call.values()",
+              value.isPrimitive() ? value : ClassName.OBJECT)
+          .addStatement("int offset = call.firstValue() - x");
+      invocation =
+          value.isPrimitive()
+              ? CodeBlock.of("values[offset + x] = $L", invocation)
+              : CodeBlock.of(
+                  "values[offset + x] = $T.requireNonNull($L)", Objects.class, invocation);
     }
     return code.beginControlFlow("try")
         .beginControlFlow("for (int end = call.to(); x < end; x++)")

@@ -7,6 +7,7 @@ import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;
+import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.StructType;
@@ -45,6 +46,10 @@ final class ArraySteps {
     List<Integer> sizes = new ArrayList<>();
     for (int i = 0; i < lengths.size() && !isDynamic; i++) {
       sizes.add(constantLength(lengths.get(i), array.lengths().get(i)));
+    }
+    if (isDynamic && array.example() != null) {
+      Expr size = Constant.of((int) Layout.size(plain.leaf().type()));
+      lengths = List.of(Exprs.binary(BinaryOp.DIVIDE, lengths.get(0), size), lengths.get(1));
     }
     Integer length = lengths.get(0) instanceof Constant known ? (int) known.asLong() : null;
     List<Integer> rows = isDynamic ? List.of() : List.copyOf(sizes.subList(1, sizes.size()));

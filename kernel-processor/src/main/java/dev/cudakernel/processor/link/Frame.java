@@ -60,13 +60,17 @@ final class Frame {
   /** How many refusals this pass has met, with those that report nothing. */
   int refusals;
 
+  /** If an entry takes the function's result, the shape that it has as an array's element. */
+  final @Nullable Shape expectedResult;
+
   private final Activation root;
   private final Set<Variable> undeclared = new HashSet<>();
   private List<Stmt> out = new ArrayList<>();
   private int nextId = FIRST_ID;
   private boolean grown;
 
-  Frame(Linker linker, Function function) {
+  Frame(Linker linker, Function function, @Nullable Shape expectedResult) {
+    this.expectedResult = expectedResult;
     this.linker = linker;
     this.unions = linker.unions;
     this.classes = linker.classes;
@@ -78,6 +82,9 @@ final class Frame {
   Instance link(Body body, MethodId id, List<Shape> arguments) {
     Cell result = newCell("result");
     root.result = result;
+    if (expectedResult != null) {
+      widen(result, expectedResult);
+    }
     Function source = root.function;
     List<Variable> parameters = new ArrayList<>();
     List<Stmt> linked;

@@ -62,11 +62,21 @@ final class Invocations {
         && arguments.size() + 1 == callee.parameters().size()) {
       construct(call, body, arguments);
     } else if (arguments.stream().anyMatch(argument -> argument.shape().isLocal)
-        || in.dispatch.returns(call, Throwable.class.getName())) {
+        || in.dispatch.returns(call, Throwable.class.getName())
+        || computesAConstant(callee, arguments)) {
       inline(call, key, body, arguments, in.targetOf(call));
     } else {
       call(call, key, body, arguments);
     }
+  }
+
+  /** A call would hide such a result, which may be the length of an array. */
+  private static boolean computesAConstant(Function callee, List<Shaped> arguments) {
+    return callee.result() == Scalar.INT
+        && callee.body().size() == 1
+        && callee.body().get(0) instanceof Stmt.Return
+        && !arguments.isEmpty()
+        && arguments.stream().allMatch(argument -> argument.shape().constant != null);
   }
 
   private void construct(Stmt.Call call, Body constructor, List<Shaped> arguments) {

@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.link;
 
+import dev.cudakernel.Reduce;
 import dev.cudakernel.processor.diagnostic.Finding;
 import dev.cudakernel.processor.diagnostic.Finding.Step;
 import dev.cudakernel.processor.diagnostic.Problem;
@@ -11,8 +12,10 @@ import dev.cudakernel.processor.ir.Location;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Origin;
 import dev.cudakernel.processor.ir.Program;
+import dev.cudakernel.processor.ir.Reduction;
 import dev.cudakernel.processor.ir.StructType;
 import dev.cudakernel.processor.ir.Type;
+import dev.cudakernel.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -81,35 +84,60 @@ public final class Linker {
   }
 
   /** {@code maxDepth} is how many calls of a recursive method may be open at once. */
-  public static Linked link(
-      Body root, List<Type> arguments, KernelOptions options, int maxDepth, Constants constants) {
+  public static Linked link(Roots roots, KernelOptions options, int maxDepth, Constants constants) {
+    Body root = roots.kernel();
     Lessons lessons =
         new Lessons(new HashSet<>(), new HashSet<>(), new HashMap<>(), new LinkedHashSet<>());
-    List<Shape> shapes = arguments.stream().map(Shape::of).toList();
     while (true) {
       Linker linker = new Linker(constants, maxDepth, lessons, root.function().at());
       try {
-        arguments.forEach(linker::dependOn);
-        return linker.gather(linker.instance(root, shapes, root.function().at()), options);
+        return linker.link(roots, options);
       } catch (Abandoned e) {
         if (e.finding != null) {
           Function empty = root.function().withBody(List.of());
           Instance refused =
               new Instance(empty, Shape.NOTHING, true, List.of(e.finding), List.of(), false);
-          return linker.gather(refused, options);
+          return linker.gather(List.of(refused), null, options);
         }
       }
     }
   }
 
+  private Linked link(Roots roots, KernelOptions options) {
+    roots.arguments().forEach(this::dependOn);
+    List<Shape> shapes = roots.arguments().stream().map(Shape::of).toList();
+    Location at = roots.kernel().function().at();
+    if (roots.operator() == Reduce.NONE) {
+      return gather(List.of(instance(roots.kernel(), shapes, at)), null, options);
+    }
+    int last = shapes.size() - 1;
+    Shape value = Shape.of(((ArrayType) roots.arguments().get(last)).element());
+    Instance kernel = instance(roots.kernel(), shapes, at, value);
+    Instance combiner =
+        roots.combiner() == null
+            ? null
+            : instance(roots.combiner(), List.of(value, value), at, value);
+    List<Variable> parameters = kernel.function().parameters();
+    return gather(
+        combiner == null ? List.of(kernel) : List.of(combiner, kernel),
+        new Reduction(
+            roots.operator(),
+            parameters.get(parameters.size() - 1),
+            combiner == null ? null : combiner.function().id()),
+        options);
+  }
+
   /** Passes that were repeated leave functions behind that nothing calls. */
-  private Linked gather(Instance kernel, KernelOptions options) {
+  private Linked gather(
+      List<Instance> roots, @Nullable Reduction reduction, KernelOptions options) {
     Map<MethodId, List<Step>> chains = new HashMap<>();
     List<Function> reached = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();
-    visit(kernel, List.of(), chains, reached, findings);
-    Program program = new Program(options, List.copyOf(reached), tables, origins, List.of());
-    return new Linked(program, chains, inlined, findings, inputs, kernel.isComplete());
+    roots.forEach(root -> visit(root, List.of(), chains, reached, findings));
+    Program program =
+        new Program(options, List.copyOf(reached), tables, origins, List.of(), reduction);
+    boolean complete = roots.stream().allMatch(Instance::isComplete);
+    return new Linked(program, chains, inlined, findings, inputs, complete);
   }
 
   private static void visit(
@@ -144,6 +172,12 @@ public final class Linker {
 
   /** A method as a function of its own, for arguments that name no objects. */
   Instance instance(Body body, List<Shape> arguments, Location call) {
+    return instance(body, arguments, call, null);
+  }
+
+  /** {@code result} is the shape that an entry expects, or null if any will do. */
+  private Instance instance(
+      Body body, List<Shape> arguments, Location call, @Nullable Shape result) {
     MethodId source = body.function().id();
     enter(source, call);
     try {
@@ -158,7 +192,7 @@ public final class Linker {
       }
       MethodId id =
           new MethodId(source.owner(), source.name(), source.signature() + "#" + functions++);
-      Instance instance = new Frame(this, body.function()).link(body, id, arguments);
+      Instance instance = new Frame(this, body.function(), result).link(body, id, arguments);
       OpenCalls.Level level = open.dependence();
       done.put(new Key(source, arguments, level), instance);
       if (level != null) {

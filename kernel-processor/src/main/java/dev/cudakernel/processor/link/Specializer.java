@@ -262,6 +262,12 @@ final class Specializer {
         Shaped value = in.operands.linkResult(exit.value());
         if (result != null && activation.isInlined()) {
           in.hand(result, value);
+        } else if (in.expectedResult != null) {
+          Shaped present =
+              in.expectedResult.scalar != null
+                  ? value
+                  : in.operands.nonNull(in.operands.asDeclared(value, in.expectedResult.type()));
+          returned[0] = in.arrays.asPlain(present, in.expectedResult);
         } else if (result != null) {
           returned[0] = in.unions.convert(value, in.widen(result, value.shape()));
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.Constant;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Reduce;
 import dev.cudakernel.internal.Architecture;
 import dev.cudakernel.internal.KernelFiles;
 import dev.cudakernel.internal.Variants;
@@ -107,6 +108,28 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
     return parameters().indices();
   }
 
+  /** Whether it returns a value, and says how to reduce those of its indices. */
+  public boolean reduces() {
+    return annotation().reduce() != Reduce.NONE
+        && method.getReturnType().getKind() != TypeKind.VOID
+        && indices() > 0;
+  }
+
+  /** What it returns, for one record if it is generic. */
+  public TypeMirror resultType(@Nullable Specialization record, Types types) {
+    return record == null ? method.getReturnType() : record.apply(method.getReturnType(), types);
+  }
+
+  /** The name of the launcher's method that leaves its result in a slice. */
+  public String intoName() {
+    return name() + "Into";
+  }
+
+  /** Whether another kernel of its class has the name {@link #intoName}. */
+  public boolean isIntoNameTaken() {
+    return in(owner()).stream().anyMatch(other -> other.name().equals(intoName()));
+  }
+
   public boolean isPublic() {
     return method.getModifiers().contains(Modifier.PUBLIC);
   }
@@ -126,6 +149,8 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
         && privateScope(method).isEmpty()
         && !parameters().isUnresolved()
         && indices() <= 3
+        && ParameterList.isNameable(method.getReturnType())
+        && method.getReturnType().getKind() != TypeKind.ERROR
         && method.getParameters().stream()
             .allMatch(parameter -> ParameterList.isNameable(parameter.asType()))
         && method.getParameters().stream()
@@ -141,6 +166,7 @@ public record KernelMethod(ExecutableElement method, boolean duplicate) {
   /** The shared signature, if the kernel names one and fits it. */
   public Optional<SignatureType> signature(Types types) {
     return namedSignature()
+        .filter(unused -> !reduces())
         .flatMap(SignatureType::of)
         .filter(SignatureType::isWellFormed)
         .filter(signature -> parameters().differenceFrom(signature.parameters(), types).isEmpty());

@@ -87,7 +87,12 @@ final class FastPaths {
       }
     }
     return new Program(
-        program.options(), List.copyOf(functions), program.tables(), program.origins(), paths);
+        program.options(),
+        List.copyOf(functions),
+        program.tables(),
+        program.origins(),
+        paths,
+        program.reduction());
   }
 
   private RangePass.Result analyse(Function function) {
@@ -123,7 +128,9 @@ final class FastPaths {
       hopeful = general;
     }
     Copy best = copy("fast", hopeful, constantArrays(), true);
-    if (best.vectorized == null || best.vectorized.vectorized().needsManyRegisters()) {
+    // A thread of a kernel that returns a value takes several indices already.
+    if (program.reduction() == null
+        && (best.vectorized == null || best.vectorized.vectorized().needsManyRegisters())) {
       addCoarsePath(best);
     }
     if (gains || best.batches || best.vectorized != null || !alignments.isEmpty()) {
@@ -247,6 +254,7 @@ final class FastPaths {
     for (Variable parameter : program.arguments()) {
       if (parameter.type() instanceof ArrayType array
           && !array.hasOpenRows()
+          && !program.isResult(parameter)
           && !assigned.contains(parameter)) {
         int bytes =
             (int) Math.min(VectorAccess.BYTES, Long.lowestOneBit(Layout.size(array.element())));

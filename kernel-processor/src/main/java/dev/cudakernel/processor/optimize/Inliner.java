@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class Inliner {
   private static final int MAX_CALLEE_STATEMENTS = 200;
 
-  /** The size up to which a helper that only computes an int or a boolean is inlined. */
+  /**
+   * The size up to which a helper that only computes an int or a boolean, or tests one, is inlined.
+   */
   private static final int MAX_ARITHMETIC_STATEMENTS = 12;
 
   /** Each copy of a local array that does not fit into registers may take memory of its own. */
@@ -62,15 +64,20 @@ final class Inliner {
         .forEach(call -> inliner.calls.merge(((Stmt.Call) call).callee(), 1, Integer::sum));
     List<Function> functions = program.functions().stream().map(inliner::rewrite).toList();
     return new Program(
-        program.options(), stillCalled(functions), program.tables(), inliner.origins, List.of());
+        program.options(),
+        stillCalled(functions, program),
+        program.tables(),
+        inliner.origins,
+        List.of(),
+        program.reduction());
   }
 
-  private static List<Function> stillCalled(List<Function> functions) {
+  private static List<Function> stillCalled(List<Function> functions, Program program) {
     Deque<Function> kept = new ArrayDeque<>();
     Set<MethodId> called = new HashSet<>();
     for (int i = functions.size() - 1; i >= 0; i--) {
       Function function = functions.get(i);
-      if (kept.isEmpty() || called.contains(function.id())) {
+      if (kept.isEmpty() || program.isCombiner(function.id()) || called.contains(function.id())) {
         kept.addFirst(function);
         function.statements().stream()
             .filter(Stmt.Call.class::isInstance)
@@ -110,7 +117,12 @@ final class Inliner {
             || (result instanceof StructType struct
                 && struct.constants() == null
                 && struct.fields().stream().anyMatch(field -> field.type() == Scalar.INT));
-    return (givesIndex && statements.size() <= MAX_ARITHMETIC_STATEMENTS)
+    // What follows a precondition helper may rely on its condition.
+    boolean guards =
+        result == Scalar.VOID
+            && function.parameters().stream().anyMatch(each -> each.type() == Scalar.BOOLEAN)
+            && statements.stream().anyMatch(Stmt.Fault.class::isInstance);
+    return ((givesIndex || guards) && statements.size() <= MAX_ARITHMETIC_STATEMENTS)
         || function.parameters().stream().anyMatch(parameter -> parameter.type().holdsArray())
         || statements.stream().anyMatch(Stmt::isCheck);
   }

@@ -17,6 +17,16 @@ public interface CpuCall {
   /** The row's third index. */
   int z();
 
+  /** For a kernel that returns a value, the array that takes the values of the row. */
+  default Object values() {
+    throw new IllegalStateException("This launch has no values. Rebuild the kernel's class.");
+  }
+
+  /** The place in {@link #values} for the value of the row's first index. */
+  default int firstValue() {
+    return 0;
+  }
+
   /** Tells where along x the row stopped, so that a fault can name its index. */
   void reached(int x);
 }

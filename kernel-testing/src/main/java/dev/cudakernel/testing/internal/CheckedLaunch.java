@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One launch of an instrumented kernel. Its monitor guards all that its threads share. */
 final class CheckedLaunch implements Inspector.Inspection {
@@ -57,6 +58,7 @@ final class CheckedLaunch implements Inspector.Inspection {
     this.descriptor = code.descriptor();
     this.originals = loader.getParent();
     this.given = given;
+    StaticFields.update(descriptor, loader);
     IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     for (int i = 0; i < given.size(); i++) {
@@ -158,6 +160,7 @@ final class CheckedLaunch implements Inspector.Inspection {
         CheckedThread.ofThread(this, KernelThread.current())
             .run(() -> kernel.invoke(translate(call)));
       }
+      int firstValue = call.firstValue() - call.from();
       for (int x = call.from(); x < call.to(); x++) {
         SingleIndexCall single = new SingleIndexCall(call, x);
         call.reached(x);
@@ -166,6 +169,11 @@ final class CheckedLaunch implements Inspector.Inspection {
                 KernelThread.current(),
                 Arrays.copyOf(new int[] {x, call.y(), call.z()}, descriptor.indices()))
             .run(() -> kernel.invoke(single));
+        if (single.value != null) {
+          // The CPU device joins the values, as objects of the original classes.
+          Object value = CrossLoaderCopy.to(originals, Array.get(single.value, 0));
+          Array.set(call.values(), firstValue + x, value);
+        }
       }
     } catch (Throwable e) {
       throw explain(e);
@@ -218,6 +226,9 @@ final class CheckedLaunch implements Inspector.Inspection {
     private final CpuCall whole;
     private final int x;
 
+    /** An array for the one value, once a kernel that returns a value has asked for it. */
+    private @Nullable Object value;
+
     SingleIndexCall(CpuCall whole, int x) {
       this.whole = whole;
       this.x = x;
@@ -246,6 +257,13 @@ final class CheckedLaunch implements Inspector.Inspection {
     @Override
     public int z() {
       return whole.z();
+    }
+
+    @Override
+    public Object values() {
+      value =
+          Array.newInstance(arguments.get(arguments.size() - 1).getClass().getComponentType(), 1);
+      return value;
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -42,9 +43,22 @@ final class Instrumenter {
     Instrumenter rewriter = new Instrumenter(isInstrumented);
     new ClassReader(original).accept(rewriter.type, 0);
     rewriter.type.methods.forEach(rewriter::rewrite);
+    rewriter.openStaticFields();
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     rewriter.type.accept(writer);
     return writer.toByteArray();
+  }
+
+  /** Lets {@link StaticFields} set the final primitives and arrays that initialisers compute. */
+  private void openStaticFields() {
+    for (FieldNode field : type.fields) {
+      if ((type.access & Opcodes.ACC_INTERFACE) == 0
+          && (field.access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) == Opcodes.ACC_STATIC
+          && field.value == null
+          && !field.desc.startsWith("L")) {
+        field.access &= ~Opcodes.ACC_FINAL;
+      }
+    }
   }
 
   private static boolean isIntrinsic(String className) {

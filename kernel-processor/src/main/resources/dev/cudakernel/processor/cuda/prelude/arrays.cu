@@ -131,16 +131,17 @@ template <class T> __device__ __forceinline__ void store_words(T* at, Vector<int
 
 //: Run Array
 // A thread's copy, in registers, of N neighbouring elements of an array. The block's first thread has those from "start" on.
-template <class T, int N> struct Run {
+// With ALONE, each thread has a start of its own.
+template <class T, int N, bool ALONE = false> struct Run {
   struct alignas(sizeof(T) * N) Wide { T data[N]; };
   Array<T> array;
   int start;
   Wide values;
   bool written[N];
   __device__ bool fits() const {
-    return start >= 0 && start <= array.length - N * (int) blockDim.x && (unsigned long long) (array.data + start) % sizeof(Wide) == 0;
+    return start >= 0 && start <= array.length - N * (ALONE ? 1 : (int) blockDim.x) && (unsigned long long) (array.data + start) % sizeof(Wide) == 0;
   }
-  __device__ T* own() const { return array.data + start + N * threadIdx.x; }
+  __device__ T* own() const { return array.data + start + (ALONE ? 0 : N * threadIdx.x); }
   __device__ void load() { values = *(const Wide*) own(); }
   __device__ Array<T> element(int i) { return {values.data + i, 1}; }
   __device__ Array<bool> flag(int i) { return {written + i, 1}; }
@@ -156,15 +157,15 @@ template <class T, int N> struct Run {
 
 //: Window Run
 // A Run that is only read, as by a stencil. It also holds BEFORE elements to its left and AFTER to its right.
-template <class T, int N, int BEFORE, int AFTER> struct Window {
+template <class T, int N, int BEFORE, int AFTER, bool ALONE = false> struct Window {
   Array<T> array;
   int start;
   T values[BEFORE + N + AFTER];
-  __device__ bool fits() const { return Run<T, N>{array, start}.fits(); }
+  __device__ bool fits() const { return Run<T, N, ALONE>{array, start}.fits(); }
   __device__ void load() {
-    Run<T, N> middle = {array, start};
+    Run<T, N, ALONE> middle = {array, start};
     middle.load();
-    int first = start + N * threadIdx.x;
+    int first = start + (ALONE ? 0 : N * threadIdx.x);
 #pragma unroll
     for (int i = -BEFORE; i < N + AFTER; i++) {
       if (i >= 0 && i < N) values[BEFORE + i] = middle.values.data[i];

@@ -93,6 +93,27 @@ template <class T> __device__ T shuffle_down(T value, int lane) { return shuffle
 //: shuffle_xor shuffled
 template <class T> __device__ T shuffle_xor(T value, int flip) { return shuffled(value, [=](unsigned word) { return __shfl_xor_sync(~0u, word, flip); }); }
 
+//: match_byte
+// Eight votes beat match.any, whose time grows with the number of different values.
+__device__ __forceinline__ int agreeing_lanes(int value, int bit) {
+  // Multiplying by a -1 that ptxas cannot see keeps the complement off the busy integer unit.
+  int ones, lanes;
+  asm("{ .reg .b32 a, b; mov.u32 a, %%lanemask_le; mov.u32 b, %%lanemask_gt; or.b32 %0, a, b; }" : "=r"(ones));
+  asm volatile("{ .reg .pred p; .reg .b32 t; and.b32 t, %1, %2; setp.ne.b32 p, t, 0; vote.sync.ballot.b32 t, p, -1;"
+      " @!p mad.lo.s32 t, t, %3, %3; mov.b32 %0, t; }" : "=r"(lanes) : "r"(value), "r"(bit), "r"(ones));
+  return lanes;
+}
+__device__ __forceinline__ int match_byte(int value) {
+  int lanes = agreeing_lanes(value, 1) & agreeing_lanes(value, 2);
+#pragma unroll
+  for (int bit = 4; bit < 256; bit *= 4) {
+    int low = agreeing_lanes(value, bit), high = agreeing_lanes(value, 2 * bit), both;
+    asm("lop3.b32 %0, %1, %2, %3, 0x80;" : "=r"(both) : "r"(lanes), "r"(low), "r"(high));
+    lanes = both;
+  }
+  return lanes;
+}
+
 //: compare_and_exchange
 // Floats are compared by their bits, as by a VarHandle, so a loop that retries also ends on a NaN.
 __device__ inline int raw_bits(float value) { return __float_as_int(value); }

@@ -124,6 +124,7 @@ public final class RawFunction {
         new FaultTable(List.of()),
         List.of(),
         List.of(),
-        new KernelDescriptor.Build(List.of(), 0, List.of()));
+        new KernelDescriptor.Build(List.of(), 0, List.of()),
+        null);
   }
 }

@@ -92,7 +92,9 @@ final class CpuLaunch {
     try {
       arguments.copyIn();
       inspection = inspector == null ? null : inspector.begin(code, arguments.all());
-      if (descriptor.indices() > 0) {
+      if (descriptor.reduction() != null) {
+        ReducingRows.run(this, descriptor.reduction().operator());
+      } else if (descriptor.indices() > 0) {
         IndexRows.run(this);
       } else {
         Grid.run(this);

@@ -8,14 +8,14 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * One worker of an index kernel. It takes runs of indices, and calls the kernel a row at a time.
  */
-final class IndexRows extends CpuThread {
+sealed class IndexRows extends CpuThread permits ReducingRows {
   /** Enough runs for each core that uneven work still balances. */
-  private static final int RUNS_PER_CORE = 16;
+  static final int RUNS_PER_CORE = 16;
 
   private final int[] index = new int[3];
   private int end;
 
-  private IndexRows(CpuLaunch launch) {
+  IndexRows(CpuLaunch launch) {
     super(launch);
   }
 
@@ -44,11 +44,17 @@ final class IndexRows extends CpuThread {
       if (at >= total) {
         return;
       }
-      Block.locate(at, launch.size, index);
-      end = (int) Math.min(launch.size.x(), index[0] + stop - at);
-      at += end - index[0];
-      callKernel();
+      at += callRow(at, stop - at);
     }
+  }
+
+  /** Calls the kernel from an index on, to the end of its row at most, and says how often. */
+  final int callRow(long first, long most) {
+    Block.locate(first, launch.size, index);
+    int count = (int) Math.min(launch.size.x() - index[0], most);
+    end = index[0] + count;
+    callKernel();
+    return count;
   }
 
   @Override

@@ -31,8 +31,9 @@ public final class Failure {
     return fault(kernel, atIndex(dimensions, index), cause);
   }
 
+  /** A negative first index stands for a call of {@code Combinable.combine}. */
   public static String atIndex(int dimensions, int[] index) {
-    return "at index " + tuple(index, dimensions);
+    return index[0] < 0 ? "while it combined two values" : "at index " + tuple(index, dimensions);
   }
 
   public static Failure fault(String kernel, String where, Throwable cause) {

@@ -91,7 +91,11 @@ final class Arguments {
       Object value = values[i];
       if (value == null) {
         throw refusal(
-            kernel, i, "is null. Pass an empty array or slice for one that is not needed.");
+            kernel,
+            i,
+            parameter.isArray()
+                ? "is null. Pass an empty array or slice for one that is not needed."
+                : "is null. Pass a value, as a kernel's parameter cannot hold null.");
       }
       View<?> view = view(i);
       String type =

@@ -21,6 +21,7 @@ import dev.cudakernel.runtime.internal.order.DeviceContext;
 import dev.cudakernel.runtime.internal.order.Event;
 import dev.cudakernel.runtime.internal.order.Marker;
 import dev.cudakernel.runtime.internal.order.QueueWaits;
+import dev.cudakernel.runtime.internal.order.Transfers;
 import dev.cudakernel.runtime.internal.order.Uses;
 import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.Work;
@@ -93,6 +94,9 @@ public final class PendingLaunch implements Launch, Work {
     kernel = requireNonNull(kernel).variantFor(arguments);
     KernelDescriptor descriptor = code().descriptor();
     arguments.requireMatch(descriptor);
+    if (descriptor.reduction() != null) {
+      ReductionRules.checkResult(descriptor, arguments);
+    }
     aliased = arguments.findAliasing(descriptor, descriptor.parameters());
     DeviceContext named = arguments.device(descriptor, queue);
     View<?> module = requireNonNull(kernel).module();
@@ -106,6 +110,9 @@ public final class PendingLaunch implements Launch, Work {
 
   /** Gives an index kernel its range. */
   public void setRange(Dim3 range) {
+    if (reduces()) {
+      ReductionRules.checkRange(code().descriptor(), range);
+    }
     size = range;
     blockDim = ONE;
     dynamicSharedBytes = 0;
@@ -143,6 +150,9 @@ public final class PendingLaunch implements Launch, Work {
 
   public void submit(DeviceContext device, @Nullable WorkQueue queue) {
     if (isEmpty()) {
+      if (reduces()) {
+        writeIdentity(device, queue);
+      }
       return;
     }
     if (!arguments.touchesHeap()) {
@@ -152,7 +162,10 @@ public final class PendingLaunch implements Launch, Work {
       (queue == null ? device.defaultQueue() : queue).submit(uses, this);
       return;
     }
-    Capture.refuse("A launch with heap arguments");
+    Capture.refuse(
+        reduces() && result().isOnHeap()
+            ? "A launch that returns its result, unlike one by the launcher's Into method,"
+            : "A launch with heap arguments");
     arguments.requireDistinctRows(code().descriptor());
     if (queue != null) { // A host function there may still write the arrays.
       QueueWaits.drain(queue);
@@ -168,6 +181,19 @@ public final class PendingLaunch implements Launch, Work {
         throw fault.toException();
       }
     }
+  }
+
+  private boolean reduces() {
+    return code().descriptor().reduction() != null;
+  }
+
+  private View<?> result() {
+    return requireNonNull(arguments.view(code().descriptor().parameters().size() - 1));
+  }
+
+  private void writeIdentity(DeviceContext device, @Nullable WorkQueue queue) {
+    Object identity = ReductionRules.identity(code().descriptor());
+    Transfers.fillOn(queue == null ? device.defaultQueue() : queue, result(), identity);
   }
 
   /** The CPU device runs the Java, which reads the static fields for itself. */

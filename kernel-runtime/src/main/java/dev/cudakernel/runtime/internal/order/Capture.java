@@ -37,6 +37,9 @@ public final class Capture {
   private final Map<TrackedAllocation, Set<Use>> held = new HashMap<>();
   private final Map<TrackedAllocation, List<Region>> overwritten = new HashMap<>();
 
+  /** What was allocated during the capture, and whether it was also freed, and so is scratch. */
+  private final Map<TrackedAllocation, Boolean> made = new HashMap<>();
+
   /** What host functions threw, by the number of the replay. */
   private final Map<Long, Failure> hostFailures = new ConcurrentHashMap<>();
 
@@ -61,13 +64,33 @@ public final class Capture {
       return new Graph(
           queue.device(),
           capture.recording.finish(),
-          capture.uses,
+          capture.usesOfAReplay(),
           new Graph.HostCode(capture.hostFunctions, capture.hostFailures),
           release);
     } catch (RuntimeException | Error e) {
       release.run();
       throw e;
     }
+  }
+
+  void noteAllocated(TrackedAllocation allocation) {
+    made.put(allocation, false);
+  }
+
+  void noteFreed(TrackedAllocation allocation) {
+    made.replace(allocation, true);
+  }
+
+  /**
+   * Scratch memory is no input. Nobody else could overwrite it after a fault, so each replay counts
+   * as doing that.
+   */
+  private Uses usesOfAReplay() {
+    Uses all = Uses.ofHeld();
+    uses.forEach(
+        (view, access) ->
+            all.add(view, made.getOrDefault(view.allocation(), false) ? Access.OVERWRITE : access));
+    return all;
   }
 
   private void record(Runnable body) {

@@ -65,9 +65,12 @@ public final class DevicePool {
       throw new IllegalArgumentException(
           queue + " cannot allocate on " + device + ". Use a stream of that device.");
     }
-    if (Capture.on(queue) != null) {
+    Capture capture = Capture.on(queue);
+    if (capture != null) {
       // Every replay uses the same memory.
-      return allocate(type, length);
+      View<A> view = allocate(type, length);
+      capture.noteAllocated(view.allocation());
+      return view;
     }
     Creation creation = new Creation();
     QueuePosition point =
@@ -107,7 +110,11 @@ public final class DevicePool {
     }
     TrackedAllocation allocation = whole.allocation();
     Memory memory = whole.region().memory();
-    if (Capture.on(queue) != null
+    Capture capture = Capture.on(queue);
+    if (capture != null) {
+      capture.noteFreed(allocation);
+    }
+    if (capture != null
         || memory.isBorrowed()
         || !allocation.closeAndHoldAlone(memory.canBeFreedByStream())) {
       allocation.close();

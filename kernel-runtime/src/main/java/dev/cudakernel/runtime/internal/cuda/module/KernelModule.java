@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel's module on one GPU, with its entry variants. */
 public final class KernelModule implements LoadedKernel {
@@ -31,6 +32,7 @@ public final class KernelModule implements LoadedKernel {
   private final List<Long> ordinary;
 
   private final long general;
+  private final long total;
   private final int maxBlockThreads;
   private final int staticSharedBytes;
 
@@ -39,12 +41,15 @@ public final class KernelModule implements LoadedKernel {
       long module,
       List<String> symbols,
       int firstOrdinary,
+      @Nullable String totalSymbol,
       DeviceProperties device) {
     this.context = context;
     // Loops, because the first result of a program would wait for the JVM to link each stream.
     for (String symbol : symbols) {
       functions.add(function(context, module, symbol, device.maxSharedBytes()));
     }
+    this.total =
+        totalSymbol == null ? 0 : function(context, module, totalSymbol, device.maxSharedBytes());
     this.ordinary = functions.subList(firstOrdinary, functions.size());
     this.general = functions.get(functions.size() - 1);
     this.staticSharedBytes = attribute(context, general, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
@@ -79,7 +84,9 @@ public final class KernelModule implements LoadedKernel {
               context.releaseInBackground(
                   "cuModuleUnload", driver -> driver.cuModuleUnload(module[0])));
     }
-    return new KernelModule(context, module[0], symbols, firstOrdinary, device);
+    KernelDescriptor.Reduction reduction = code.descriptor().reduction();
+    String total = reduction == null ? null : reduction.total();
+    return new KernelModule(context, module[0], symbols, firstOrdinary, total, device);
   }
 
   private static int offer(Context context, long[] module, byte[] image) {
@@ -126,6 +133,11 @@ public final class KernelModule implements LoadedKernel {
 
   public long entry(int number) {
     return functions.get(number);
+  }
+
+  /** For a kernel that returns a value, the function that joins the results of its blocks. */
+  public long total() {
+    return total;
   }
 
   @Override

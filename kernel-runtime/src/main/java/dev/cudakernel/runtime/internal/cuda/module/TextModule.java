@@ -112,7 +112,7 @@ public final class TextModule implements BackendModule {
 
   @Override
   public LoadedKernel function(String symbol) {
-    return new KernelModule(context, module, List.of(symbol), 0, device);
+    return new KernelModule(context, module, List.of(symbol), 0, null, device);
   }
 
   @Override

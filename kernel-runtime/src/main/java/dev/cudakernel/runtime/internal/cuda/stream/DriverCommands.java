@@ -45,11 +45,14 @@ abstract class DriverCommands implements Commands {
   /** What tells the kernel in a slot whether its input is spoiled. */
   abstract UpstreamArgument upstreamOf(int slot);
 
+  /** Belongs to whatever runs this stream's launches. */
+  abstract Partials partials();
+
   @Override
   public void launch(Launch launch, int slot) {
     long faultSlot = launch.code().descriptor().takesSlot() ? armFaultSlot(launch.code(), slot) : 0;
     if (buffer == null) {
-      buffer = new LaunchBuffer(context, stream);
+      buffer = new LaunchBuffer(context, stream, partials());
     }
     buffer.launch(
         launch, faultSlot, launch.code().descriptor().needsSoundInput() ? upstreamOf(slot) : null);

@@ -59,6 +59,11 @@ final class DriverRecording extends DriverCommands implements Recording {
   }
 
   @Override
+  Partials partials() {
+    return parts.partials;
+  }
+
+  @Override
   public void runOnHost(Runnable task) {
     var unused = gpu.services.get();
     parts.hostFunctions.add(HostCallbacks.enqueueForReplay(context, stream, task));

@@ -35,6 +35,7 @@ public final class DriverStream extends DriverCommands
   private final @Nullable KernelCode[] launches = new KernelCode[SLOTS];
   private final DriverGraph.@Nullable Replay[] replays = new DriverGraph.Replay[SLOTS];
   private final Lazy<StoredAttributes> stored = new Lazy<>(StoredAttributes::new);
+  private final Partials partials = new Partials(gpu);
   private @Nullable FaultSlots faults;
   private @Nullable Upstream upstream;
   private SynchronizationPolicy policy = SynchronizationPolicy.AUTO;
@@ -63,6 +64,11 @@ public final class DriverStream extends DriverCommands
   @Override
   UpstreamArgument upstreamOf(int slot) {
     return slots().upstreamLists.write(slot, requireNonNull(upstream));
+  }
+
+  @Override
+  Partials partials() {
+    return partials;
   }
 
   private FaultSlots slots() {
@@ -216,6 +222,7 @@ public final class DriverStream extends DriverCommands
       faults.giveBack(gpu);
       faults = null;
     }
+    partials.free();
     destroy();
   }
 }

@@ -19,7 +19,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a graph owns besides its nodes: its host functions, and a fault slot for each launch.
+ * What a graph owns besides its nodes: its host functions, its {@link Partials}, and a fault slot
+ * for each launch.
  *
  * <p>Replays share those slots, so a last node clears them, and files the first fault under the
  * replay's number.
@@ -36,6 +37,7 @@ final class GraphParts {
 
   final Set<KernelCode> kernels = new LinkedHashSet<>();
   final List<Long> hostFunctions = new ArrayList<>();
+  final Partials partials;
 
   private final StartedGpu gpu;
   private final List<Memory> blocks = new ArrayList<>();
@@ -48,6 +50,7 @@ final class GraphParts {
 
   GraphParts(StartedGpu gpu) {
     this.gpu = gpu;
+    this.partials = new Partials(gpu);
   }
 
   long addFaultSlot(KernelCode code) {
@@ -150,6 +153,7 @@ final class GraphParts {
     hostFunctions.forEach(HostCallbacks::forget);
     blocks.forEach(Memory::free);
     tables.forEach(Memory::free);
+    partials.free();
     if (reports != null) {
       gpu.spareReports.add(reports);
     }

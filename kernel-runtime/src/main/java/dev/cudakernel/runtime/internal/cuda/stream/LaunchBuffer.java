@@ -58,6 +58,7 @@ final class LaunchBuffer {
   private static final int INDEX_BLOCK_WIDTH = 64;
 
   private final Context context;
+  private final Partials partials;
   private final boolean isLegacy;
   private final long address = NativeBuffers.allocate(VALUES + VALUE_BYTES);
   private final ByteBuffer bytes = NativeBuffers.at(address, VALUES + VALUE_BYTES);
@@ -68,8 +69,9 @@ final class LaunchBuffer {
   private int count;
   private int nextValue;
 
-  LaunchBuffer(Context context, long stream) {
+  LaunchBuffer(Context context, long stream, Partials partials) {
     this.context = context;
+    this.partials = partials;
     this.isLegacy = stream == 0;
 
     bytes.putLong(STREAM, stream);
@@ -83,6 +85,10 @@ final class LaunchBuffer {
     putAttributes(launch.attributes());
     entry = launch.entry();
     coarse = launch.code().descriptor().entries().get(entry).coarse();
+    if (launch.code().descriptor().reduction() != null) {
+      launchReduction(launch, faultSlot);
+      return;
+    }
     if (launch.code().descriptor().indices() > 0) {
       launchOverRange(launch, faultSlot);
       return;
@@ -149,6 +155,36 @@ final class LaunchBuffer {
         }
         finish(launch);
       }
+    }
+  }
+
+  /**
+   * Each block takes a share of the indices that is a power of two, which makes its result a
+   * subtree of the whole. If there are several blocks, a second launch joins their results.
+   */
+  private void launchReduction(Launch launch, long faultSlot) {
+    KernelDescriptor kernel = launch.code().descriptor();
+    Dim3 size = launch.size();
+    long last = size.x() * size.y() * size.z() - 1;
+    long step = (long) KernelDescriptor.INDEX_BLOCK_THREADS * kernel.entries().get(entry).lanes();
+    int shareBits =
+        Long.SIZE - Long.numberOfLeadingZeros(Math.max(step - 1, last / Partials.MAX_BLOCKS));
+    long blocks = (last >> shareBits) + 1;
+    putSize(GRID, blocks, 1, 1);
+    putSize(BLOCK, KernelDescriptor.INDEX_BLOCK_THREADS, 1, 1);
+    begin(launch, faultSlot);
+    for (int axis = 0; axis < kernel.indices(); axis++) {
+      add(EntryChoice.side(size, axis));
+    }
+    add(shareBits);
+    add(
+        blocks == 1
+            ? 0
+            : partials.addressFor(launch.region(kernel.parameters().size() - 1).type().size()));
+    finish(launch);
+    if (blocks > 1) {
+      putSize(GRID, 1, 1, 1);
+      start(((KernelModule) launch.kernel()).total());
     }
   }
 
@@ -232,7 +268,10 @@ final class LaunchBuffer {
     if (coarse != null) {
       add(EntryChoice.side(launch.size(), coarse.axis()));
     }
-    long function = ((KernelModule) launch.kernel()).entry(entry);
+    start(((KernelModule) launch.kernel()).entry(entry));
+  }
+
+  private void start(long function) {
     // The function and the stream tell the driver the context, so it is seldom worth a call to set
     // it.
     int status = isLegacy ? CUDA_ERROR_INVALID_CONTEXT : enqueue(function);

@@ -30,7 +30,10 @@ public final class StartedGpu {
   /** Loading may wait for every stream, so whatever can block a stream loads these first. */
   final Lazy<ServiceKernels> services;
 
-  /** For graphs' fault slots, apart from the user's pools, whose figures they would blur. */
+  /**
+   * For graphs' fault slots and for {@link Partials}, apart from the user's pools, whose figures
+   * they would blur.
+   */
   final Lazy<BackendPool> graphPool;
 
   /** Freeing pinned memory waits for the whole device, so closed streams leave their slots here. */

@@ -71,7 +71,8 @@ class ImageSearchTest {
             new FaultTable(List.of()),
             List.of(),
             List.of(),
-            build);
+            build,
+            null);
     Map<String, String> files =
         Map.of("K.k.kernel", DescriptorFormat.write(descriptor), "K.k.cu", SOURCE);
     KernelCode.Launcher launcher =

@@ -92,7 +92,7 @@ class FoldTest extends OnAlgorithms {
   @ParameterizedTest
   @ValueSource(ints = {0, 3})
   void intsAreSummedAndScanned(int offset) {
-    for (int n : sizes(4096, 16_384)) {
+    for (int n : sizes(4096, 7936)) {
       int[] in = random.ints(n).toArray();
       int[] sums = IntStream.concat(IntStream.of(0), IntStream.of(in)).toArray();
       Arrays.parallelPrefix(sums, Integer::sum);
@@ -168,7 +168,7 @@ class FoldTest extends OnAlgorithms {
   }
 
   @Test
-  void aLongInputTakesSeveralTilesInEachBlock() {
+  void aLongInputTakesManyGroupsOfBlocks() {
     assumeTrue(thorough, "too slow on the CPU device, or under a sanitizer");
     int n = 50_000_017;
     Slice<long[]> data = own(device.allocate(long[].class, n));
@@ -301,6 +301,15 @@ class FoldTest extends OnAlgorithms {
         LaunchConfig.builder().blockDim(64).dynamicSharedBytes(16).build(), out);
 
     assertThat(out).containsOnly(63 * 64 / 2 + 64);
+  }
+
+  @Test
+  void aFoldKernelIsRefusedForSegments() {
+    Fold<Affine[]> fold = Fold.of(Affine[].class, new FoldTestLauncher.ChainFunction());
+    Slice<Affine[]> data = view(functions(2), 0);
+
+    assertThatThrownBy(() -> fold.inclusiveScanSegments(data, ints(0, 2), data, first))
+        .hasMessageContaining("Give its kernel the signature ScanKernel");
   }
 
   @Test

@@ -136,6 +136,10 @@ final class Kernels {
 
   /** The versions take turns, so that a change of the GPU's clock falls on all alike. */
   static double[] millis(Runnable... versions) {
+    return millis(LAUNCHES_PER_SAMPLE, versions);
+  }
+
+  static double[] millis(int launches, Runnable... versions) {
     Device device = Device.getDefault();
     double[][] samples = new double[versions.length][SAMPLES];
     try (CudaEvent start = device.createEvent();
@@ -145,12 +149,11 @@ final class Kernels {
           // The GPU is busy with this one while the timed ones are enqueued.
           versions[i].run();
           start.record();
-          for (int launch = 0; launch < LAUNCHES_PER_SAMPLE; launch++) {
+          for (int launch = 0; launch < launches; launch++) {
             versions[i].run();
           }
           end.record();
-          samples[i][Math.max(0, sample)] =
-              start.elapsedTime(end).toNanos() / 1e6 / LAUNCHES_PER_SAMPLE;
+          samples[i][Math.max(0, sample)] = start.elapsedTime(end).toNanos() / 1e6 / launches;
         }
       }
     }

@@ -6,8 +6,9 @@ import dev.cudakernel.runtime.Slice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Calls of CUB and cuBLAS on the default stream, to time ours against. */
+/** Calls of CUB, Thrust and cuBLAS on the default stream, to time ours against. */
 final class Nvidia {
   static final int FLOAT = 0;
   static final int HALF = 2;
@@ -24,7 +25,7 @@ final class Nvidia {
   private final com.sun.jna.NativeLibrary cublas;
   private final long[] handle = new long[1];
 
-  /** The system property {@code cub.library} names a build of cub.cu, which saves a minute. */
+  /** The system property {@code cub.library} names a build of cub.cu, which saves minutes. */
   Nvidia() throws IOException, InterruptedException {
     String built = System.getProperty("cub.library");
     cub =
@@ -47,26 +48,44 @@ final class Nvidia {
     call(cublas, "cublasSetStream_v2", handle[0], streamHandle);
   }
 
+  /** A function of cub.cu with its arguments. */
+  Call cub(String algorithm, List<Slice<?>> read, List<Slice<?>> written) {
+    return new Call(algorithm, read, written);
+  }
+
   /** Its scratch memory is allocated once, outside the timing. */
-  Runnable cub(String algorithm, Slice<?> in, Slice<int[]> out) {
-    long[] bytes = new long[1];
-    call(
-        cub, algorithm, 0L, bytes, in.address(), out.address(), (int) in.length(), stream.handle());
-    Slice<byte[]> scratch = device.allocate(byte[].class, bytes[0]);
-    return () ->
-        stream.launchNative(
-            List.of(in),
-            List.of(out, scratch),
-            on ->
-                call(
-                    cub,
-                    algorithm,
-                    scratch.address(),
-                    bytes,
-                    in.address(),
-                    out.address(),
-                    (int) in.length(),
-                    on));
+  final class Call implements Runnable, AutoCloseable {
+    private final String algorithm;
+    private final List<Slice<?>> read;
+    private final List<Slice<?>> written;
+    private final long[] addresses;
+    private final int[] lengths;
+    private final long[] bytes = new long[1];
+    private final Slice<byte[]> scratch;
+
+    private Call(String algorithm, List<Slice<?>> read, List<Slice<?>> outputs) {
+      this.algorithm = algorithm;
+      this.read = read;
+      List<Slice<?>> all = Stream.concat(read.stream(), outputs.stream()).toList();
+      addresses = all.stream().mapToLong(Slice::address).toArray();
+      lengths = all.stream().mapToInt(slice -> (int) slice.length()).toArray();
+      call(cub, algorithm, 0L, bytes, addresses, lengths, stream.handle());
+      scratch = device.allocate(byte[].class, bytes[0]);
+      written = Stream.concat(outputs.stream(), Stream.of(scratch)).toList();
+    }
+
+    @Override
+    public void run() {
+      stream.launchNative(
+          read,
+          written,
+          on -> call(cub, algorithm, scratch.address(), bytes, addresses, lengths, on));
+    }
+
+    @Override
+    public void close() {
+      scratch.close();
+    }
   }
 
   /** cuBLAS stores by columns, so it is asked for B × A. */

@@ -1,167 +1,294 @@
 package dev.cudakernel.algorithms;
 
-import static dev.cudakernel.Gpu.blockIdx;
-
+import dev.cudakernel.Atomic;
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Shared;
+import dev.cudakernel.Unroll;
 
-/** The kernel behind the built-in folds. A record stands for a primitive and an operator. */
+/** The kernel behind the built-in scans. A record stands for a primitive and an operator. */
 final class Arithmetic {
+  /** A state has this bit once its low half holds a word of a total. */
+  private static final long READY = 1L << Integer.SIZE;
+
   private Arithmetic() {}
 
-  interface Operand<T> {
-    T identity();
+  interface Operand<T extends Operand<T>> {
+    /** How many ints it takes up. */
+    int words();
+
+    long toBits();
+
+    T fromBits(long bits);
 
     T with(T other);
   }
 
-  record IntSum(int value) implements Operand<IntSum> {
+  /** The elements for each thread, so that a block's tile has about 32 KB. */
+  static int items(int words) {
+    return words == 1 ? 31 : 17;
+  }
+
+  /**
+   * Totals whose words travel with their flags, in one access each. That spares the fence and the
+   * second load of {@link LookBack.Flagged}.
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Packed<T extends Operand<T>>(long[] states, T example)
+      implements LookBack.Totals<T> {
     @Override
-    public IntSum identity() {
-      return new IntSum(0);
+    public void publish(int slot, T value) {
+      for (@Unroll int word = 0; word < example.words(); word++) {
+        long half = Integer.toUnsignedLong((int) (value.toBits() >>> (word * Integer.SIZE)));
+        Atomic.setOpaque(states, slot * example.words() + word, READY | half);
+      }
+    }
+
+    @Override
+    public T await(int slot) {
+      long low;
+      long high;
+      do {
+        low = Atomic.getOpaque(states, slot * example.words());
+        high = example.words() == 1 ? READY : Atomic.getOpaque(states, 2 * slot + 1);
+      } while ((low & high & READY) == 0);
+      return example.fromBits(high << Integer.SIZE | (low ^ READY));
+    }
+  }
+
+  interface OfInt<T extends OfInt<T>> extends Operand<T> {
+    int value();
+
+    T of(int value);
+
+    @Override
+    default int words() {
+      return 1;
+    }
+
+    @Override
+    default long toBits() {
+      return value();
+    }
+
+    @Override
+    default T fromBits(long bits) {
+      return of((int) bits);
+    }
+  }
+
+  record IntSum(int value) implements OfInt<IntSum> {
+    @Override
+    public IntSum of(int other) {
+      return new IntSum(other);
     }
 
     @Override
     public IntSum with(IntSum other) {
-      return new IntSum(value + other.value);
+      return of(value + other.value);
     }
   }
 
-  record IntMin(int value) implements Operand<IntMin> {
+  record IntMin(int value) implements OfInt<IntMin> {
     @Override
-    public IntMin identity() {
-      return new IntMin(Integer.MAX_VALUE);
+    public IntMin of(int other) {
+      return new IntMin(other);
     }
 
     @Override
     public IntMin with(IntMin other) {
-      return new IntMin(Math.min(value, other.value));
+      return of(Math.min(value, other.value));
     }
   }
 
-  record IntMax(int value) implements Operand<IntMax> {
+  record IntMax(int value) implements OfInt<IntMax> {
     @Override
-    public IntMax identity() {
-      return new IntMax(Integer.MIN_VALUE);
+    public IntMax of(int other) {
+      return new IntMax(other);
     }
 
     @Override
     public IntMax with(IntMax other) {
-      return new IntMax(Math.max(value, other.value));
+      return of(Math.max(value, other.value));
     }
   }
 
-  record LongSum(long value) implements Operand<LongSum> {
+  interface OfLong<T extends OfLong<T>> extends Operand<T> {
+    long value();
+
+    T of(long value);
+
     @Override
-    public LongSum identity() {
-      return new LongSum(0);
+    default int words() {
+      return 2;
+    }
+
+    @Override
+    default long toBits() {
+      return value();
+    }
+
+    @Override
+    default T fromBits(long bits) {
+      return of(bits);
+    }
+  }
+
+  record LongSum(long value) implements OfLong<LongSum> {
+    @Override
+    public LongSum of(long other) {
+      return new LongSum(other);
     }
 
     @Override
     public LongSum with(LongSum other) {
-      return new LongSum(value + other.value);
+      return of(value + other.value);
     }
   }
 
-  record LongMin(long value) implements Operand<LongMin> {
+  record LongMin(long value) implements OfLong<LongMin> {
     @Override
-    public LongMin identity() {
-      return new LongMin(Long.MAX_VALUE);
+    public LongMin of(long other) {
+      return new LongMin(other);
     }
 
     @Override
     public LongMin with(LongMin other) {
-      return new LongMin(Math.min(value, other.value));
+      return of(Math.min(value, other.value));
     }
   }
 
-  record LongMax(long value) implements Operand<LongMax> {
+  record LongMax(long value) implements OfLong<LongMax> {
     @Override
-    public LongMax identity() {
-      return new LongMax(Long.MIN_VALUE);
+    public LongMax of(long other) {
+      return new LongMax(other);
     }
 
     @Override
     public LongMax with(LongMax other) {
-      return new LongMax(Math.max(value, other.value));
+      return of(Math.max(value, other.value));
     }
   }
 
-  record FloatSum(float value) implements Operand<FloatSum> {
+  interface OfFloat<T extends OfFloat<T>> extends Operand<T> {
+    float value();
+
+    T of(float value);
+
     @Override
-    public FloatSum identity() {
-      return new FloatSum(0);
+    default int words() {
+      return 1;
+    }
+
+    @Override
+    default long toBits() {
+      return Float.floatToRawIntBits(value());
+    }
+
+    @Override
+    default T fromBits(long bits) {
+      return of(Float.intBitsToFloat((int) bits));
+    }
+  }
+
+  record FloatSum(float value) implements OfFloat<FloatSum> {
+    @Override
+    public FloatSum of(float other) {
+      return new FloatSum(other);
     }
 
     @Override
     public FloatSum with(FloatSum other) {
-      return new FloatSum(value + other.value);
+      return of(value + other.value);
     }
   }
 
-  record FloatMin(float value) implements Operand<FloatMin> {
+  record FloatMin(float value) implements OfFloat<FloatMin> {
     @Override
-    public FloatMin identity() {
-      return new FloatMin(Float.POSITIVE_INFINITY);
+    public FloatMin of(float other) {
+      return new FloatMin(other);
     }
 
     @Override
     public FloatMin with(FloatMin other) {
-      return new FloatMin(Math.min(value, other.value));
+      return of(Math.min(value, other.value));
     }
   }
 
-  record FloatMax(float value) implements Operand<FloatMax> {
+  record FloatMax(float value) implements OfFloat<FloatMax> {
     @Override
-    public FloatMax identity() {
-      return new FloatMax(Float.NEGATIVE_INFINITY);
+    public FloatMax of(float other) {
+      return new FloatMax(other);
     }
 
     @Override
     public FloatMax with(FloatMax other) {
-      return new FloatMax(Math.max(value, other.value));
+      return of(Math.max(value, other.value));
     }
   }
 
-  record DoubleSum(double value) implements Operand<DoubleSum> {
+  interface OfDouble<T extends OfDouble<T>> extends Operand<T> {
+    double value();
+
+    T of(double value);
+
     @Override
-    public DoubleSum identity() {
-      return new DoubleSum(0);
+    default int words() {
+      return 2;
+    }
+
+    @Override
+    default long toBits() {
+      return Double.doubleToRawLongBits(value());
+    }
+
+    @Override
+    default T fromBits(long bits) {
+      return of(Double.longBitsToDouble(bits));
+    }
+  }
+
+  record DoubleSum(double value) implements OfDouble<DoubleSum> {
+    @Override
+    public DoubleSum of(double other) {
+      return new DoubleSum(other);
     }
 
     @Override
     public DoubleSum with(DoubleSum other) {
-      return new DoubleSum(value + other.value);
+      return of(value + other.value);
     }
   }
 
-  record DoubleMin(double value) implements Operand<DoubleMin> {
+  record DoubleMin(double value) implements OfDouble<DoubleMin> {
     @Override
-    public DoubleMin identity() {
-      return new DoubleMin(Double.POSITIVE_INFINITY);
+    public DoubleMin of(double other) {
+      return new DoubleMin(other);
     }
 
     @Override
     public DoubleMin with(DoubleMin other) {
-      return new DoubleMin(Math.min(value, other.value));
+      return of(Math.min(value, other.value));
     }
   }
 
-  record DoubleMax(double value) implements Operand<DoubleMax> {
+  record DoubleMax(double value) implements OfDouble<DoubleMax> {
     @Override
-    public DoubleMax identity() {
-      return new DoubleMax(Double.NEGATIVE_INFINITY);
+    public DoubleMax of(double other) {
+      return new DoubleMax(other);
     }
 
     @Override
     public DoubleMax with(DoubleMax other) {
-      return new DoubleMax(Math.max(value, other.value));
+      return of(Math.max(value, other.value));
     }
   }
 
+  // It is unchecked, as where a block's segments lie is loaded from memory.
   @CudaKernel(
-      signature = FoldKernel.class,
-      blockDim = FoldPass.THREADS,
+      signature = ScanKernel.class,
+      blockDim = Tiling.MAX_THREADS,
+      checked = false,
+      minBlocks = 5,
       specialize = {
         IntSum.class,
         IntMin.class,
@@ -176,10 +303,9 @@ final class Arithmetic {
         DoubleMin.class,
         DoubleMax.class
       })
-  static <T extends Operand<T>> void fold(T[] in, T[] partial, T[] out, FoldPass pass) {
-    T[] scratch = Shared.like(in, FoldPass.SCRATCH);
-    // The identity comes from the first element's record, and no launch is empty.
-    pass.runCommutative(
-        in, partial, out, scratch, in[blockIdx.x() * pass.stretch()].identity(), Operand::with);
+  static <T extends Operand<T>> void scan(T[] in, T[] totals, T[] out, T identity, ScanPass pass) {
+    T[] tile = Shared.dynamicLike(in);
+    new ScanTile<>(pass, tile, items(identity.words()), identity, Operand::with)
+        .run(in, new Packed<>(pass.states(), identity), out);
   }
 }

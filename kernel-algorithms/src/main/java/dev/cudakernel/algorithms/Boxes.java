@@ -1,6 +1,7 @@
 package dev.cudakernel.algorithms;
 
 import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.Local;
 import dev.cudakernel.Shared;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
@@ -15,14 +16,24 @@ final class Boxes {
 
   /** An array of values, whatever it stores them as. */
   interface Cells<T> {
+    int length();
+
     T get(int index);
 
     void set(int index, T value);
+
+    /** A local array for values like these, of a constant length. */
+    T[] local(int length);
 
     void requireShared();
   }
 
   record OfValues<T>(T[] array) implements Cells<T> {
+    @Override
+    public int length() {
+      return array.length;
+    }
+
     @Override
     public T get(int index) {
       return array[index];
@@ -31,6 +42,11 @@ final class Boxes {
     @Override
     public void set(int index, T value) {
       array[index] = value;
+    }
+
+    @Override
+    public T[] local(int length) {
+      return Local.like(array, length);
     }
 
     @Override
@@ -43,6 +59,11 @@ final class Boxes {
 
   record OfInts(int[] array) implements Cells<IntBox> {
     @Override
+    public int length() {
+      return array.length;
+    }
+
+    @Override
     public IntBox get(int index) {
       return new IntBox(array[index]);
     }
@@ -50,6 +71,11 @@ final class Boxes {
     @Override
     public void set(int index, IntBox box) {
       array[index] = box.value;
+    }
+
+    @Override
+    public IntBox[] local(int length) {
+      return new IntBox[length];
     }
 
     @Override
@@ -66,6 +92,11 @@ final class Boxes {
 
   record OfLongs(long[] array) implements Cells<LongBox> {
     @Override
+    public int length() {
+      return array.length;
+    }
+
+    @Override
     public LongBox get(int index) {
       return new LongBox(array[index]);
     }
@@ -73,6 +104,11 @@ final class Boxes {
     @Override
     public void set(int index, LongBox box) {
       array[index] = box.value;
+    }
+
+    @Override
+    public LongBox[] local(int length) {
+      return new LongBox[length];
     }
 
     @Override
@@ -89,6 +125,11 @@ final class Boxes {
 
   record OfFloats(float[] array) implements Cells<FloatBox> {
     @Override
+    public int length() {
+      return array.length;
+    }
+
+    @Override
     public FloatBox get(int index) {
       return new FloatBox(array[index]);
     }
@@ -96,6 +137,11 @@ final class Boxes {
     @Override
     public void set(int index, FloatBox box) {
       array[index] = box.value;
+    }
+
+    @Override
+    public FloatBox[] local(int length) {
+      return new FloatBox[length];
     }
 
     @Override
@@ -112,6 +158,11 @@ final class Boxes {
 
   record OfDoubles(double[] array) implements Cells<DoubleBox> {
     @Override
+    public int length() {
+      return array.length;
+    }
+
+    @Override
     public DoubleBox get(int index) {
       return new DoubleBox(array[index]);
     }
@@ -119,6 +170,11 @@ final class Boxes {
     @Override
     public void set(int index, DoubleBox box) {
       array[index] = box.value;
+    }
+
+    @Override
+    public DoubleBox[] local(int length) {
+      return new DoubleBox[length];
     }
 
     @Override

@@ -1,27 +1,18 @@
 package dev.cudakernel.algorithms;
 
-import static dev.cudakernel.Gpu.blockIdx;
-import static dev.cudakernel.Gpu.gridDim;
-import static dev.cudakernel.Gpu.threadIdx;
-
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Shared;
-import dev.cudakernel.Unroll;
-import dev.cudakernel.Warp;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Slice;
+import java.util.function.BiConsumer;
 
-/** Gathers the elements of a slice that are flagged, in their order. */
+/** Selects and partitions elements by flags or by a predicate, and keeps their order. */
 public final class Compaction {
-  private static final int THREADS = 256;
-  private static final int ROWS = 16;
-  private static final int TILE = ROWS * THREADS;
-
   private Compaction() {}
 
   /**
-   * Enqueues the work, and returns.
+   * Gathers the flagged elements. It enqueues the work, and returns.
    *
    * @param <A> an array type whose elements have a multiple of 4 bytes
    * @param in the elements
@@ -35,44 +26,59 @@ public final class Compaction {
       Slice<A> in, Slice<boolean[]> keep, Slice<A> out, Slice<int[]> count, CudaStream stream) {
     Sizes.require("keep", keep, in.length());
     Sizes.require("out", out, in.length());
-    Sizes.require("count", count, 1);
     Sizes.requireApart("out", out, in);
-    int tiles = Math.max(1, Sizes.parts(Sizes.of(in), TILE));
+    Sizes.requireApart("count", count, in, out);
+    Slice<int[]> from = Sizes.words("in", in);
+    Slice<int[]> to = Sizes.words("out", out);
+    select(
+        in.length(),
+        count,
+        stream,
+        (config, pass) -> CompactionLauncher.gather(config, from, keep, to, pass));
+  }
+
+  /**
+   * Selects or partitions with a kernel of your own, which calls {@link SelectPass#select} or
+   * {@link SelectPass#partition}, and may have any other parameters.
+   *
+   * @param length how many indices it tests
+   * @param count one element, which gets how many were kept
+   * @param stream where it runs
+   * @param launch launches the kernel, with the configuration and the pass that it is given
+   */
+  public static void select(
+      long length,
+      Slice<int[]> count,
+      CudaStream stream,
+      BiConsumer<LaunchConfig, SelectPassSlices> launch) {
+    if (length < 0 || length > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "'length' is " + length + ", but must be from 0 to " + Integer.MAX_VALUE + ".");
+    }
+    Sizes.require("count", count, 1);
+    int blocks = Math.max(1, Sizes.parts(length, SelectTile.SIZE));
     try (Scratch scratch = new Scratch(stream)) {
-      CompactionLauncher.gather(
-          LaunchConfig.of(tiles, THREADS).on(stream),
-          Sizes.words("in", in),
-          keep,
-          Sizes.words("out", out),
-          count,
-          scratch.zeros(long[].class, tiles));
+      Slice<int[]> states = scratch.zeros(int[].class, LookBack.slots(blocks, SelectTile.THREADS));
+      launch.accept(
+          LaunchConfig.builder()
+              .gridDim(blocks)
+              .blockDim(SelectTile.THREADS)
+              .dynamicSharedBytes((long) SelectTile.SCRATCH * Character.BYTES)
+              .stream(stream)
+              .build(),
+          new SelectPassSlices((int) length, states, count));
     }
   }
 
-  // Copies the flagged elements. It is unchecked: checks would cost 12%, as each element that is
-  // kept goes to an index that is computed.
-  @CudaKernel(blockDim = THREADS, checked = false)
-  static void gather(int[] in, boolean[] keep, int[] out, int[] count, long[] states) {
-    int[] ofWarps = Shared.ints(THREADS / Warp.SIZE + 1);
+  // It is unchecked, as each element that is kept goes to an index that is computed.
+  @CudaKernel(blockDim = SelectTile.THREADS, checked = false)
+  static void gather(int[] in, boolean[] keep, int[] out, SelectPass pass) {
+    char[] scratch = Shared.dynamicChars();
     int words = in.length / Math.max(1, keep.length);
-    int first = blockIdx.x() * TILE + threadIdx.x() / Warp.SIZE * ROWS * Warp.SIZE + Warp.laneId();
-    int flags = 0;
-    for (@Unroll int i = 0; i < ROWS; i++) {
-      int at = first + i * Warp.SIZE;
-      flags |= at < keep.length && keep[at] ? 1 << i : 0;
-    }
-    int next = LookBack.beforeWarp(Warp.reduceAdd(Integer.bitCount(flags)), states, ofWarps);
-    for (int i = 0; i < ROWS; i++) {
-      boolean kept = (flags >> i & 1) != 0;
-      int lanes = Warp.ballot(kept);
-      int to = next + Integer.bitCount(lanes & ((1 << Warp.laneId()) - 1));
-      for (int word = 0; kept && word < words; word++) {
-        out[to * words + word] = in[(first + i * Warp.SIZE) * words + word];
-      }
-      next += Integer.bitCount(lanes);
-    }
-    if (blockIdx.x() == gridDim.x() - 1 && threadIdx.x() == THREADS - 1) {
-      count[0] = next;
+    if (words == 1) {
+      pass.select(scratch, i -> keep[i], (from, to) -> out[to] = in[from]);
+    } else {
+      pass.select(scratch, i -> keep[i], (from, to) -> Words.copy(in, from, out, to, words));
     }
   }
 }

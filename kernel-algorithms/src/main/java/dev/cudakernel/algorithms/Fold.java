@@ -2,98 +2,145 @@ package dev.cudakernel.algorithms;
 
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.KernelFunction;
-import dev.cudakernel.runtime.LaunchConfig;
+import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reduce and scan over a whole slice, for one type and one operator. A call enqueues its work and
- * returns. The order of the operations depends on the length alone, so floats give the same bits on
- * every run and every device.
+ * Reduce and scan over a slice or its segments, for one type and one operator. A call enqueues its
+ * work and returns. The order of the operations depends on the length and the offsets alone, so
+ * floats give the same bits on every run and every device.
  *
  * @param <A> the array type of the slices
  */
 public final class Fold<A> {
   /** The sum of ints. */
   public static final Fold<int[]> INT_SUM =
-      builtIn(0, Arithmetic.IntSum[].class, ArithmeticLauncher.FoldFunction.INT_SUM);
+      builtIn(
+          Arithmetic.IntSum[].class,
+          new Arithmetic.IntSum(0),
+          ArithmeticLauncher.ScanFunction.INT_SUM,
+          ReductionsLauncher::intSumInto);
 
   /** The least of ints. */
   public static final Fold<int[]> INT_MIN =
       builtIn(
-          Integer.MAX_VALUE, Arithmetic.IntMin[].class, ArithmeticLauncher.FoldFunction.INT_MIN);
+          Arithmetic.IntMin[].class,
+          new Arithmetic.IntMin(Integer.MAX_VALUE),
+          ArithmeticLauncher.ScanFunction.INT_MIN,
+          ReductionsLauncher::intMinInto);
 
   /** The greatest of ints. */
   public static final Fold<int[]> INT_MAX =
       builtIn(
-          Integer.MIN_VALUE, Arithmetic.IntMax[].class, ArithmeticLauncher.FoldFunction.INT_MAX);
+          Arithmetic.IntMax[].class,
+          new Arithmetic.IntMax(Integer.MIN_VALUE),
+          ArithmeticLauncher.ScanFunction.INT_MAX,
+          ReductionsLauncher::intMaxInto);
 
   /** The sum of longs. */
   public static final Fold<long[]> LONG_SUM =
-      builtIn(0L, Arithmetic.LongSum[].class, ArithmeticLauncher.FoldFunction.LONG_SUM);
+      builtIn(
+          Arithmetic.LongSum[].class,
+          new Arithmetic.LongSum(0L),
+          ArithmeticLauncher.ScanFunction.LONG_SUM,
+          ReductionsLauncher::longSumInto);
 
   /** The least of longs. */
   public static final Fold<long[]> LONG_MIN =
-      builtIn(Long.MAX_VALUE, Arithmetic.LongMin[].class, ArithmeticLauncher.FoldFunction.LONG_MIN);
+      builtIn(
+          Arithmetic.LongMin[].class,
+          new Arithmetic.LongMin(Long.MAX_VALUE),
+          ArithmeticLauncher.ScanFunction.LONG_MIN,
+          ReductionsLauncher::longMinInto);
 
   /** The greatest of longs. */
   public static final Fold<long[]> LONG_MAX =
-      builtIn(Long.MIN_VALUE, Arithmetic.LongMax[].class, ArithmeticLauncher.FoldFunction.LONG_MAX);
+      builtIn(
+          Arithmetic.LongMax[].class,
+          new Arithmetic.LongMax(Long.MIN_VALUE),
+          ArithmeticLauncher.ScanFunction.LONG_MAX,
+          ReductionsLauncher::longMaxInto);
 
   /** The sum of floats. */
   public static final Fold<float[]> FLOAT_SUM =
-      builtIn(0f, Arithmetic.FloatSum[].class, ArithmeticLauncher.FoldFunction.FLOAT_SUM);
+      builtIn(
+          Arithmetic.FloatSum[].class,
+          new Arithmetic.FloatSum(0f),
+          ArithmeticLauncher.ScanFunction.FLOAT_SUM,
+          ReductionsLauncher::floatSumInto);
 
   /** The least of floats. */
   public static final Fold<float[]> FLOAT_MIN =
       builtIn(
-          Float.POSITIVE_INFINITY,
           Arithmetic.FloatMin[].class,
-          ArithmeticLauncher.FoldFunction.FLOAT_MIN);
+          new Arithmetic.FloatMin(Float.POSITIVE_INFINITY),
+          ArithmeticLauncher.ScanFunction.FLOAT_MIN,
+          ReductionsLauncher::floatMinInto);
 
   /** The greatest of floats. */
   public static final Fold<float[]> FLOAT_MAX =
       builtIn(
-          Float.NEGATIVE_INFINITY,
           Arithmetic.FloatMax[].class,
-          ArithmeticLauncher.FoldFunction.FLOAT_MAX);
+          new Arithmetic.FloatMax(Float.NEGATIVE_INFINITY),
+          ArithmeticLauncher.ScanFunction.FLOAT_MAX,
+          ReductionsLauncher::floatMaxInto);
 
   /** The sum of doubles. */
   public static final Fold<double[]> DOUBLE_SUM =
-      builtIn(0d, Arithmetic.DoubleSum[].class, ArithmeticLauncher.FoldFunction.DOUBLE_SUM);
+      builtIn(
+          Arithmetic.DoubleSum[].class,
+          new Arithmetic.DoubleSum(0d),
+          ArithmeticLauncher.ScanFunction.DOUBLE_SUM,
+          ReductionsLauncher::doubleSumInto);
 
   /** The least of doubles. */
   public static final Fold<double[]> DOUBLE_MIN =
       builtIn(
-          Double.POSITIVE_INFINITY,
           Arithmetic.DoubleMin[].class,
-          ArithmeticLauncher.FoldFunction.DOUBLE_MIN);
+          new Arithmetic.DoubleMin(Double.POSITIVE_INFINITY),
+          ArithmeticLauncher.ScanFunction.DOUBLE_MIN,
+          ReductionsLauncher::doubleMinInto);
 
   /** The greatest of doubles. */
   public static final Fold<double[]> DOUBLE_MAX =
       builtIn(
-          Double.NEGATIVE_INFINITY,
           Arithmetic.DoubleMax[].class,
-          ArithmeticLauncher.FoldFunction.DOUBLE_MAX);
+          new Arithmetic.DoubleMax(Double.NEGATIVE_INFINITY),
+          ArithmeticLauncher.ScanFunction.DOUBLE_MAX,
+          ReductionsLauncher::doubleMaxInto);
 
-  /** The most blocks of a launch, so that one block can combine their results in a few tiles. */
-  private static final int MAX_BLOCKS = 8192;
+  /** The launcher of a kernel that returns each element. */
+  private interface Reduction<A> {
+    void launch(Range range, Slice<A> in, Slice<A> result);
+  }
 
-  private final Passes<?> passes;
+  private final FoldEngine engine;
 
-  /**
-   * The result for an empty slice. The built-in kernel needs it, as it takes its identity from an
-   * element.
-   */
-  private final @Nullable Number ofNothing;
+  /** A user's fold has none, and reduces with its one kernel. */
+  private final @Nullable Reduction<A> reduction;
 
-  private Fold(Passes<?> passes, @Nullable Number ofNothing) {
-    this.passes = passes;
-    this.ofNothing = ofNothing;
+  private Fold(FoldEngine engine, @Nullable Reduction<A> reduction) {
+    this.engine = engine;
+    this.reduction = reduction;
   }
 
   /**
-   * A fold by a kernel of your own, which has the signature {@link FoldKernel}.
+   * A fold by a kernel of your own, which has the signature {@link ScanKernel}.
+   *
+   * @param <T> the record that it combines, of at most 119 bytes
+   * @param type that record's array type
+   * @param identity what leaves any value unchanged
+   * @param kernel the kernel's function
+   */
+  public static <T extends Record> Fold<T[]> of(
+      Class<T[]> type, T identity, KernelFunction<ScanKernelSignature<T>> kernel) {
+    return new Fold<>(new OnePassEngine<>(type, identity, ScanPass.ITEMS, 0, kernel), null);
+  }
+
+  /**
+   * A fold by a kernel that has the signature {@link FoldKernel}. It takes larger records, but its
+   * scans read their input twice, and it has no segments.
    *
    * @param <T> the record that it combines
    * @param type that record's array type
@@ -101,12 +148,18 @@ public final class Fold<A> {
    */
   public static <T extends Record> Fold<T[]> of(
       Class<T[]> type, KernelFunction<FoldKernelSignature<T>> kernel) {
-    return new Fold<>(new Passes<>(type, kernel), null);
+    return new Fold<>(new TwoPassEngine<>(type, kernel), null);
   }
 
-  private static <A, T> Fold<A> builtIn(
-      Number identity, Class<T[]> type, KernelFunction<FoldKernelSignature<T>> kernel) {
-    return new Fold<>(new Passes<>(type, kernel), identity);
+  private static <A, T extends Arithmetic.Operand<T>> Fold<A> builtIn(
+      Class<T[]> type,
+      T identity,
+      KernelFunction<ScanKernelSignature<T>> kernel,
+      Reduction<A> reduction) {
+    return new Fold<>(
+        new OnePassEngine<>(
+            type, identity, Arithmetic.items(identity.words()), identity.words(), kernel),
+        reduction);
   }
 
   /**
@@ -116,12 +169,12 @@ public final class Fold<A> {
   public void reduce(Slice<A> in, Slice<A> result, CudaStream stream) {
     Sizes.require("result", result, 1);
     Sizes.requireApart("result", result, in);
-    if (in.isEmpty() && ofNothing != null) {
-      result.fillAsync(ofNothing, stream);
-    } else if (this == INT_SUM) {
-      IntSum.run(in.reinterpret(int[].class), result.reinterpret(int[].class), stream);
-    } else {
-      passes.reduce(in, result, stream);
+    if (reduction != null) {
+      reduction.launch(Range.of(Sizes.of(in)).on(stream), in, result);
+      return;
+    }
+    try (Scratch scratch = new Scratch(stream)) {
+      engine.reduce(in, result, scratch);
     }
   }
 
@@ -141,71 +194,69 @@ public final class Fold<A> {
     scan(in, out, FoldPass.Kind.EXCLUSIVE, stream);
   }
 
+  /**
+   * Combines the elements of each segment into an element of {@code out}. An empty segment gives
+   * the identity.
+   *
+   * @param in the elements
+   * @param offsets where each segment starts, and where the last one ends. Elements before the
+   *     first or after the last take no part. An offset that falls, or lies outside of {@code in},
+   *     is a fault that names its position
+   * @param out an element for each segment, and so one less than there are offsets
+   * @param stream where it runs
+   */
+  public void reduceSegments(Slice<A> in, Slice<int[]> offsets, Slice<A> out, CudaStream stream) {
+    if (!offsets.isEmpty()) {
+      Sizes.require("out", out, offsets.length() - 1);
+    }
+    Sizes.requireApart("out", out, in);
+    inSegments(in, offsets, out, FoldPass.Kind.REDUCE, stream);
+  }
+
+  /**
+   * Like {@link #inclusiveScan}, but it starts again at each segment.
+   *
+   * @param offsets the segments, as in {@link #reduceSegments}
+   */
+  public void inclusiveScanSegments(
+      Slice<A> in, Slice<int[]> offsets, Slice<A> out, CudaStream stream) {
+    Sizes.require("out", out, in.length());
+    inSegments(in, offsets, out, FoldPass.Kind.INCLUSIVE, stream);
+  }
+
+  /**
+   * Like {@link #exclusiveScan}, but it starts again at each segment.
+   *
+   * @param offsets the segments, as in {@link #reduceSegments}
+   */
+  public void exclusiveScanSegments(
+      Slice<A> in, Slice<int[]> offsets, Slice<A> out, CudaStream stream) {
+    Sizes.require("out", out, in.length());
+    inSegments(in, offsets, out, FoldPass.Kind.EXCLUSIVE, stream);
+  }
+
   private void scan(Slice<A> in, Slice<A> out, FoldPass.Kind kind, CudaStream stream) {
     Sizes.require("out", out, in.length());
-    if (this == INT_SUM) {
-      IntScan.run(
-          in.reinterpret(int[].class),
-          out.reinterpret(int[].class),
-          kind == FoldPass.Kind.INCLUSIVE,
-          stream);
-    } else {
-      passes.scan(in, out, kind, stream);
+    try (Scratch scratch = new Scratch(stream)) {
+      engine.scan(in, out, kind, scratch);
     }
   }
 
-  private record Passes<T>(Class<T[]> type, KernelFunction<FoldKernelSignature<T>> kernel) {
-    void reduce(Slice<?> in, Slice<?> result, CudaStream stream) {
-      int blocks = Math.max(1, Sizes.parts(in.length(), stretchFor(in)));
-      try (Scratch scratch = new Scratch(stream)) {
-        Slice<T[]> sums = scratch.take(type, blocks > 1 ? blocks : 0);
-        launch(
-            in,
-            sums.slice(0, 0),
-            blocks == 1 ? result : sums,
-            FoldPass.Kind.REDUCE,
-            stretchFor(in),
-            stream);
-        if (blocks > 1) {
-          launch(sums, sums.slice(0, 0), result, FoldPass.Kind.REDUCE, MAX_BLOCKS, stream);
-        }
-      }
+  private void inSegments(
+      Slice<A> in, Slice<int[]> offsets, Slice<A> out, FoldPass.Kind kind, CudaStream stream) {
+    Sizes.requireApart("out", out, offsets);
+    OnePassEngine<?> onePass = forSegments();
+    try (Scratch scratch = new Scratch(stream)) {
+      onePass.inSegments(in, Segments.of(offsets, in, scratch), out, kind, scratch);
     }
+  }
 
-    void scan(Slice<?> in, Slice<?> out, FoldPass.Kind kind, CudaStream stream) {
-      int stretch = stretchFor(in);
-      int blocks = Sizes.parts(in.length(), stretch);
-      try (Scratch scratch = new Scratch(stream)) {
-        Slice<T[]> sums = scratch.take(type, blocks > 1 ? blocks : 0);
-        if (blocks > 1) {
-          launch(in, sums.slice(0, 0), sums, FoldPass.Kind.REDUCE, stretch, stream);
-          launch(sums, sums.slice(0, 0), sums, FoldPass.Kind.EXCLUSIVE, MAX_BLOCKS, stream);
-        }
-        launch(in, sums, out, kind, stretch, stream);
-      }
+  OnePassEngine<?> forSegments() {
+    if (engine instanceof OnePassEngine<?> onePass) {
+      return onePass;
     }
-
-    private static int stretchFor(Slice<?> in) {
-      return FoldPass.TILE * Math.max(2, Sizes.parts(Sizes.of(in), MAX_BLOCKS * FoldPass.TILE));
-    }
-
-    private void launch(
-        Slice<?> in,
-        Slice<T[]> partial,
-        Slice<?> out,
-        FoldPass.Kind kind,
-        int stretch,
-        CudaStream stream) {
-      kernel.launch(
-          LaunchConfig.of(
-                  Math.max(kind == FoldPass.Kind.REDUCE ? 1 : 0, Sizes.parts(in.length(), stretch)),
-                  FoldPass.THREADS)
-              .on(stream),
-          new FoldKernelArguments<>(
-              in.reinterpret(type),
-              partial,
-              out.reinterpret(type),
-              new FoldPass(kind, stretch, !partial.isEmpty())));
-    }
+    throw new UnsupportedOperationException(
+        "A fold of a FoldKernel has no segments. Give its kernel the signature ScanKernel, and pass"
+            + " the identity to Fold.of.");
   }
 }

@@ -15,6 +15,14 @@ import java.util.function.BinaryOperator;
  * What one launch of a reduce or scan does, which {@link Fold} passes to its kernel. Each block
  * takes one stretch of the input, so the order of the operations depends on the length alone.
  *
+ * <pre>{@code
+ * @CudaKernel(signature = FoldKernel.class, blockDim = FoldPass.THREADS)
+ * static void join(Span[] in, Span[] partial, Span[] out, FoldPass pass) {
+ *   Span[] scratch = Shared.like(in, FoldPass.SCRATCH);
+ *   pass.run(in, partial, out, scratch, Span.NONE, Span::join);
+ * }
+ * }</pre>
+ *
  * @param kind what the launch does
  * @param stretch the elements for each block
  * @param carries whether {@code partial} has, for each block, the sum of the blocks before it

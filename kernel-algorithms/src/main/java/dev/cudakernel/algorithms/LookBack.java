@@ -1,73 +1,154 @@
 package dev.cudakernel.algorithms;
 
+import static dev.cudakernel.Gpu.blockDim;
 import static dev.cudakernel.Gpu.blockIdx;
 import static dev.cudakernel.Gpu.syncThreads;
 import static dev.cudakernel.Gpu.threadIdx;
 
 import dev.cudakernel.Atomic;
-import dev.cudakernel.Unroll;
+import dev.cudakernel.DeviceFunction;
 import dev.cudakernel.Warp;
+import java.util.function.BinaryOperator;
 
 /**
- * Gives each block the sum of the blocks before it, within one launch: Merrill and Garland's
- * decoupled look-back. A block publishes its own sum, adds up those before it until it meets a
- * running total, and publishes that. It relies on blocks starting in the order of their numbers.
+ * Gives each block the fold of the blocks before it, within one launch. It relies on blocks
+ * starting in the order of their numbers.
+ *
+ * <p>Blocks form groups. Each publishes its own total, and the last of a group also publishes the
+ * running total for the next group. A block's threads wait for one of these values each, and then
+ * fold them. So, unlike in Merrill and Garland's look-back, the order of the operations does not
+ * depend on which block was faster, and floats give the same bits on every run.
+ *
+ * @param totals a slot for each thread of a block, in each group. The first slot has the running
+ *     total, so a group has one block less than a block has threads
+ * @param scratch shared cells, of which this takes those from {@code at} on
  */
-final class LookBack {
-  /** A block's state has this flag in its high half once its low half holds the block's own sum. */
-  private static final long OWN = 1L << 32;
+@DeviceFunction
+record LookBack<T>(
+    Totals<T> totals, Boxes.Cells<T> scratch, int at, T identity, BinaryOperator<T> operator) {
 
-  private static final long RUNNING = 2L << 32;
+  /** The shared cells that it takes, which are two for each warp. */
+  static final int SCRATCH = 2 * Tiling.MAX_THREADS / Warp.SIZE;
 
-  private LookBack() {}
+  /** Values that blocks hand to later blocks. */
+  interface Totals<T> {
+    void publish(int slot, T value);
 
-  /**
-   * The sum before this warp. The whole block calls it.
-   *
-   * @param states zeros, one for each block
-   * @param ofWarps a shared array with an element for each warp, and one more
-   */
-  static int beforeWarp(int ofWarp, long[] states, int[] ofWarps) {
-    int warps = ofWarps.length - 1;
-    int warp = threadIdx.x() / Warp.SIZE;
-    if (Warp.laneId() == 0) {
-      ofWarps[warp] = ofWarp;
-    }
-    syncThreads();
-    int before = 0;
-    int ofBlock = 0;
-    for (@Unroll int other = 0; other < warps; other++) {
-      before += other < warp ? ofWarps[other] : 0;
-      ofBlock += ofWarps[other];
-    }
-    if (warp == 0) {
-      int beforeBlock = beforeBlock(ofBlock, states);
-      if (Warp.laneId() == 0) {
-        ofWarps[warps] = beforeBlock;
-      }
-    }
-    syncThreads();
-    return ofWarps[warps] + before;
+    T await(int slot);
   }
 
-  private static int beforeBlock(int ofBlock, long[] states) {
-    if (Warp.laneId() == 0) {
-      Atomic.setOpaque(states, blockIdx.x(), OWN | Integer.toUnsignedLong(ofBlock));
+  /** Values of any type, each with a flag that starts as 0. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Flagged<T>(T[] values, long[] ready) implements Totals<T> {
+    @Override
+    public void publish(int slot, T value) {
+      values[slot] = value;
+      Atomic.setRelease(ready, slot, 1);
     }
-    int before = 0;
-    int totals = 0;
-    for (int block = blockIdx.x() - 1 - Warp.laneId(); totals == 0; block -= Warp.SIZE) {
-      long state;
+
+    @Override
+    public T await(int slot) {
+      while (Atomic.getAcquire(ready, slot) == 0) {
+        // The block that publishes it has started already.
+      }
+      return values[slot];
+    }
+  }
+
+  /** Counts, which need no flag: a state starts as 0, and then is the count's complement. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Counts(int[] states) implements Totals<Boxes.IntBox> {
+    @Override
+    public void publish(int slot, Boxes.IntBox count) {
+      Atomic.setOpaque(states, slot, ~count.value());
+    }
+
+    @Override
+    public Boxes.IntBox await(int slot) {
+      int state;
       do {
-        state = block < 0 ? RUNNING : Atomic.getOpaque(states, block);
-      } while (Warp.any(state == 0));
-      totals = Warp.ballot(state >= RUNNING);
-      before +=
-          Warp.reduceAdd(Warp.laneId() <= Integer.numberOfTrailingZeros(totals) ? (int) state : 0);
+        state = Atomic.getOpaque(states, slot);
+      } while (state == 0);
+      return new Boxes.IntBox(~state);
     }
-    if (Warp.laneId() == 0) {
-      Atomic.setOpaque(states, blockIdx.x(), RUNNING | Integer.toUnsignedLong(before + ofBlock));
+  }
+
+  /** How many slots a launch needs. */
+  static long slots(int blocks, int threads) {
+    return (blocks / (threads - 1) + 1L) * threads;
+  }
+
+  static boolean endsAGroup() {
+    return place() == blockDim.x() - 2;
+  }
+
+  /** Shares a warp's total, which its last lane gives, with the block. It holds a barrier. */
+  void shareWithBlock(T ofWarp) {
+    if (Warp.laneId() == Warp.SIZE - 1) {
+      scratch.set(at + threadIdx.x() / Warp.SIZE, ofWarp);
+    }
+    syncThreads();
+  }
+
+  /** The shared totals of some warps, folded. The operator sees no other, as it might throw. */
+  T ofWarps(int from, int to) {
+    T sum = identity;
+    for (int warp = 0; warp < blockDim.x() / Warp.SIZE; warp++) {
+      T total = scratch.get(at + warp);
+      sum = operator.apply(sum, warp >= from && warp < to ? total : identity);
+    }
+    return sum;
+  }
+
+  /**
+   * Publishes this block's total, after {@link #shareWithBlock}. Work that follows this call and
+   * precedes {@link #beforeBlock} gives the earlier blocks time.
+   *
+   * @param lastStart where the fold that later blocks continue starts: in that warp of this block,
+   *     or before this block if it is negative. Only the block's last thread need know it.
+   */
+  void publish(int lastStart) {
+    if (isLastThread()) {
+      totals.publish(firstSlot() + place() + 1, ofWarps(lastStart, blockDim.x() / Warp.SIZE));
+    }
+  }
+
+  /**
+   * The totals of the blocks from {@code firstBlock} up to this one, folded. The whole block calls
+   * it, and it holds a barrier.
+   */
+  T beforeBlock(int firstBlock, int lastStart) {
+    int warps = blockDim.x() / Warp.SIZE;
+    int t = threadIdx.x();
+    // Thread 0 takes the running total, which ends with the last block of the group before.
+    boolean waits = t <= place() && blockIdx.x() - place() + t - 1 >= firstBlock;
+    T through = WarpFold.inclusiveScan(waits ? totals.await(firstSlot() + t) : identity, operator);
+    if (Warp.laneId() == Warp.SIZE - 1) {
+      scratch.set(at + warps + t / Warp.SIZE, through);
+    }
+    syncThreads();
+    T before = identity;
+    for (int warp = 0; warp < warps; warp++) {
+      before = operator.apply(before, scratch.get(at + warps + warp));
+    }
+    if (isLastThread() && endsAGroup()) {
+      totals.publish(
+          firstSlot() + blockDim.x(),
+          operator.apply(lastStart < 0 ? before : identity, ofWarps(lastStart, warps)));
     }
     return before;
+  }
+
+  private static boolean isLastThread() {
+    return threadIdx.x() == blockDim.x() - 1;
+  }
+
+  /** This block's place in its group. */
+  private static int place() {
+    return blockIdx.x() % (blockDim.x() - 1);
+  }
+
+  private static int firstSlot() {
+    return blockIdx.x() / (blockDim.x() - 1) * blockDim.x();
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
  * The temporary slices of one call, which come from the device's pool and go back in stream order.
  */
 final class Scratch implements AutoCloseable {
-  private final CudaStream stream;
+  final CudaStream stream;
   private final List<DeviceSlice<?>> taken = new ArrayList<>();
 
   Scratch(CudaStream stream) {
@@ -23,6 +23,24 @@ final class Scratch implements AutoCloseable {
 
   <A> Slice<A> zeros(Class<A> type, long length) {
     return keep(stream.device().allocateAsync(type, length, stream));
+  }
+
+  /** For a parameter that a launch does not use. */
+  <A> Slice<A> empty(Class<A> type) {
+    return take(type, 0);
+  }
+
+  /** One int. */
+  Slice<int[]> filled(int value) {
+    Slice<int[]> slice = take(int[].class, 1);
+    slice.fillAsync(value, stream);
+    return slice;
+  }
+
+  Slice<int[]> copyOf(Slice<int[]> original) {
+    Slice<int[]> copy = take(int[].class, original.length());
+    copy.copyFromAsync(original, stream);
+    return copy;
   }
 
   private <A> Slice<A> keep(DeviceSlice<A> slice) {

@@ -31,11 +31,18 @@ final class Sizes {
    * Refuses an output that overlaps an input, as a block would read what another has written by
    * then.
    */
-  static void requireApart(String name, Slice<?> written, Slice<?> read) {
-    if (written.overlaps(read)) {
-      throw new IllegalArgumentException(
-          "'" + name + "' overlaps " + read + ". Give it memory of its own.");
+  static void requireApart(String name, Slice<?> written, Slice<?>... others) {
+    for (Slice<?> other : others) {
+      if (written.overlaps(other)) {
+        throw new IllegalArgumentException(
+            "'" + name + "' overlaps " + other + ". Give it memory of its own.");
+      }
     }
+  }
+
+  /** The bytes of each element of a slice that is not empty. */
+  static int ofElement(Slice<?> slice) {
+    return (int) (slice.sizeInBytes() / slice.length());
   }
 
   /** How many elements come before the first that lies at a multiple of 16 bytes. */
@@ -53,26 +60,33 @@ final class Sizes {
 
   /** A slice of any type as words, so that one kernel can move them all. */
   static Slice<int[]> words(String name, Slice<?> slice) {
-    if (!slice.isEmpty() && slice.sizeInBytes() / slice.length() % Integer.BYTES != 0) {
+    if (!slice.isEmpty() && ofElement(slice) % Integer.BYTES != 0) {
       throw new IllegalArgumentException(
           "The elements of '"
               + name
               + "' have "
-              + slice.sizeInBytes() / slice.length()
+              + ofElement(slice)
               + " bytes, which is no multiple of 4. Pass their indices instead.");
     }
-    Slice<int[]> words;
+    return as(int[].class, name, slice);
+  }
+
+  /** A slice's bytes as primitives, which a kernel can move. */
+  static <A> Slice<A> as(Class<A> type, String name, Slice<?> slice) {
+    Slice<A> primitives;
     try {
-      words = slice.reinterpret(int[].class);
+      primitives = slice.reinterpret(type);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "'"
               + name
-              + "' cannot be moved as words. Put records on the device first, and pass enums as"
-              + " their ordinals.",
+              + "' is "
+              + slice
+              + ", which cannot be moved as plain bytes. Flatten arrays of arrays, put records on"
+              + " the device and at a multiple of 4 bytes, and pass enums as their ordinals.",
           e);
     }
-    var unused = of(words);
-    return words;
+    var unused = of(primitives);
+    return primitives;
   }
 }

@@ -4,7 +4,9 @@ module dev.cudakernel.algorithms {
   requires static org.jspecify;
 
   exports dev.cudakernel.algorithms;
+  exports dev.cudakernel.algorithms.tiles;
 
   // Its records are copied by reflection, also by kernel-testing on the class path.
   opens dev.cudakernel.algorithms;
+  opens dev.cudakernel.algorithms.tiles;
 }

@@ -5,6 +5,7 @@ module dev.cudakernel {
 
   exports dev.cudakernel;
   exports dev.cudakernel.internal to
+      dev.cudakernel.algorithms,
       dev.cudakernel.processor,
       dev.cudakernel.runtime,
       dev.cudakernel.testing;

@@ -29,7 +29,7 @@ public final class Changes {
    */
   public static boolean keepsItsMeaning(String resource) {
     String folder = resource.substring(0, resource.lastIndexOf('/') + 1);
-    return folder.equals(HOME) || folder.equals(HOME + "algorithms/");
+    return folder.equals(HOME) || folder.startsWith(HOME + "algorithms/");
   }
 
   /**

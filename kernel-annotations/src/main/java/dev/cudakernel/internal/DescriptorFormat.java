@@ -30,7 +30,7 @@ public final class DescriptorFormat {
     out.add("traits", kernel.traits().stream().sorted().toArray());
     for (Parameter p : kernel.parameters()) {
       String use = (p.read() ? "r" : "-") + (p.written() ? "w" : "-") + (p.covered() ? "c" : "-");
-      out.add("parameter", p.name(), p.type(), use);
+      out.add("parameter", p.name(), p.type(), use + (p.mapped() ? "m" : ""));
     }
     for (Static field : kernel.statics()) {
       out.add("static", field.owner(), field.name(), field.type());
@@ -153,7 +153,7 @@ public final class DescriptorFormat {
   private static Parameter parameter(List<String> words) {
     String use = words.get(2);
     return new Parameter(
-        words.get(0), words.get(1), use.contains("r"), use.contains("w"), use.contains("c"));
+        words.get(0), words.get(1), use.contains("r"), use.contains("w"), use.contains("c"), use.contains("m"));
   }
 
   private static List<Static> statics(Lines in) {

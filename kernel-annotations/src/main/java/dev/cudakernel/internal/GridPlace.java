@@ -57,6 +57,9 @@ public interface GridPlace {
 
   int dynamicSharedBytes();
 
+  /** That of the GPU which the device stands in for, or 0. */
+  int architecture();
+
   int clusterRank();
 
   int clusterSize();

@@ -71,7 +71,13 @@ public record KernelDescriptor(
      * It writes into the arrays that lie within its arguments' elements, and stores no such
      * element.
      */
-    WRITES_INNER_ARRAYS
+    WRITES_INNER_ARRAYS,
+    /** Its tiles have another form for sm_90, with resources of its own. */
+    HAS_HOPPER_FORM
+  }
+
+  public boolean hasHopperForm() {
+    return traits.contains(Trait.HAS_HOPPER_FORM);
   }
 
   public boolean writesInnerArrays() {
@@ -92,9 +98,14 @@ public record KernelDescriptor(
    *
    * @param type its layout, such as {@code float}, {@code float[]} or <code>{x:int,y:int}[]</code>
    * @param covered whether every call writes the element at its own index, and none reads any
+   * @param mapped whether it is an array of arrays that bulk copies read, through a tensor map
    */
   public record Parameter(
-      String name, String type, boolean read, boolean written, boolean covered) {
+      String name, String type, boolean read, boolean written, boolean covered, boolean mapped) {
+    public Parameter(String name, String type, boolean read, boolean written, boolean covered) {
+      this(name, type, read, written, covered, false);
+    }
+
     /** Each launch compares the type's name, which is quickest if it is the same object. */
     public Parameter {
       type = type.intern();

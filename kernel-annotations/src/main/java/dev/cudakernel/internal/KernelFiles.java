@@ -17,6 +17,11 @@ public record KernelFiles(String stem) {
     return new KernelFiles(stem.toString());
   }
 
+  /** The resources of the form that a kernel with tiles has for Hopper. */
+  public KernelFiles ofHopperForm() {
+    return new KernelFiles(stem + ".sm_90a");
+  }
+
   public String descriptor() {
     return stem + ".kernel";
   }

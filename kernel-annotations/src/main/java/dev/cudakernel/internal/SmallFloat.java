@@ -11,21 +11,25 @@ public enum SmallFloat {
   private final int fractionBits;
   private final int bias;
   private final int infinity;
+  private final float leastSubnormal;
 
   SmallFloat(int fractionBits) {
     this.fractionBits = fractionBits;
     this.bias = (1 << (14 - fractionBits)) - 1;
     this.infinity = (2 * bias + 1) << fractionBits;
+    this.leastSubnormal = Math.scalb(1f, 1 - bias - fractionBits);
   }
 
   public float toFloat(short bits) {
     int size = bits & (SIGN - 1);
-    int exponent = Math.max(1, size >> fractionBits);
-    float value =
-        size >= infinity
-            ? (size == infinity ? Float.POSITIVE_INFINITY : Float.NaN)
-            : Math.scalb(
-                (float) (size - ((exponent - 1) << fractionBits)), exponent - bias - fractionBits);
+    float value;
+    if (size >= infinity) {
+      value = size == infinity ? Float.POSITIVE_INFINITY : Float.NaN;
+    } else if (size >> fractionBits == 0) {
+      value = size * leastSubnormal;
+    } else {
+      value = Float.intBitsToFloat((size << (23 - fractionBits)) + ((Float.MAX_EXPONENT - bias) << 23));
+    }
     return bits < 0 ? -value : value;
   }
 

@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.analysis;
+import dev.cudakernel.processor.ir.Builtin;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,6 +41,7 @@ public final class ArrayFlow {
   private final Set<Slot> read = new HashSet<>();
   private final Set<Slot> written = new HashSet<>();
   private final Set<Slot> atomic = new HashSet<>();
+  private final Set<Slot> copiedInBulk = new HashSet<>();
 
   /** Analyses a function whose callees are all in {@code callees}. */
   public ArrayFlow(Function function, Map<MethodId, ArrayFlow> callees) {
@@ -82,6 +84,11 @@ public final class ArrayFlow {
 
   public boolean usesAtomically(Variable origin) {
     return atomic.contains(new Slot(origin, List.of()));
+  }
+
+  /** Whether a bulk copy of tiles may read it, for which it needs a tensor map. */
+  public boolean isCopiedInBulk(Variable origin) {
+    return copiedInBulk.contains(new Slot(origin, List.of()));
   }
 
   public boolean returns(Variable origin) {
@@ -175,12 +182,16 @@ public final class ArrayFlow {
       read.addAll(passedFor(call, callee(call).read));
       written.addAll(passedFor(call, callee(call).written));
       atomic.addAll(passedFor(call, callee(call).atomic));
+      copiedInBulk.addAll(passedFor(call, callee(call).copiedInBulk));
     } else if (statement instanceof Stmt.Invoke invoke) {
       for (NativeCode.ArrayUse use : invoke.code().arrays()) {
         Set<Slot> arrays = originsOf(invoke.arguments().get(use.position()), List.of());
         read.addAll(use.reads() ? arrays : Set.of());
         written.addAll(use.writes() ? arrays : Set.of());
         atomic.addAll(invoke.code().effect() == Intrinsic.Effect.ATOMIC ? arrays : Set.of());
+        if (Builtin.of(invoke.code()) == Builtin.TILE_BOX && !use.writes()) {
+          copiedInBulk.addAll(arrays);
+        }
       }
     }
   }

@@ -17,6 +17,9 @@ public final class FaultingFunctions {
   public static Set<MethodId> of(Program program) {
     Set<MethodId> faulting = new HashSet<>();
     for (Function function : program.functions()) {
+      if (program.isRoot(function.id()) && TileKernels.failsByBlocks(function, program, faulting)) {
+        continue;
+      }
       List<Stmt> body = function.body();
       int start = program.isRoot(function.id()) ? commonStart(function, program) : 0;
       if (Stmt.flatten(body.subList(start, body.size())).stream()

@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.analysis;
+import dev.cudakernel.processor.ir.Builtin;
 
 import static java.util.Objects.requireNonNull;
 
@@ -230,7 +231,10 @@ final class Taint {
 
   /** Follows the taint through a call, and tells whether its result is tainted. */
   private boolean invoke(MethodId function, Stmt.Invoke invoke, boolean given, boolean steered) {
-    List<NativeCode.ArrayUse> arrays = invoke.code().arrays();
+    // The barriers of tiles share an array with their elements, but no earlier launch fills them.
+    Builtin which = Builtin.of(invoke.code());
+    boolean apart = which == Builtin.TILE_PADDING || (which == Builtin.TILE_BARRIER && !waitsTaint);
+    List<NativeCode.ArrayUse> arrays = apart ? List.of() : invoke.code().arrays();
     boolean tainted =
         given
             || (waitsTaint && invoke.code().waits())

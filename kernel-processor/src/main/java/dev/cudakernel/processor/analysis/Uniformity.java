@@ -77,6 +77,11 @@ public final class Uniformity {
     return grain;
   }
 
+  /** Whether all threads of a block run a statement, and with the same operands, or none does. */
+  public boolean isCommonToBlock(Stmt statement) {
+    return Math.min(control(statement), division(statement)) >= BLOCK;
+  }
+
   private void walk(List<Stmt> statements, int around) {
     for (Stmt statement : statements) {
       control.put(statement, around);
@@ -100,6 +105,9 @@ public final class Uniformity {
 
   private int resultOf(Stmt call) {
     Builtin invoked = Builtin.invokedBy(call);
+    if (invoked == Builtin.TILE_PADDING) {
+      return division(call);
+    }
     return invoked == Builtin.WARP_VOTE
             || (invoked == Builtin.WARP_BROADCAST && grain(call.operands().get(1)) >= Warp.SIZE)
         ? Warp.SIZE

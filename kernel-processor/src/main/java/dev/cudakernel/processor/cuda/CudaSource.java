@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.cuda;
+import dev.cudakernel.processor.analysis.TileKernels;
 
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
@@ -59,8 +60,10 @@ public record CudaSource(
               isFaultless(path, program, facts)),
           path);
     }
-    // After a fast path the kernel itself is seldom run, so one entry is enough for it.
-    boolean twice = mayAlias && entries.keySet().stream().allMatch(entry -> entry.coarse() != null);
+    // After a fast path the kernel itself is seldom run, so one entry is enough for it. Nor do
+    // the copies of tiles gain from knowing that arrays are apart.
+    boolean twice =
+        mayAlias && !TileKernels.includes(program) && entries.keySet().stream().allMatch(entry -> entry.coarse() != null);
     if (twice) {
       entries.put(general(unit, "_kernel", Set.of(Guarantee.UNALIASED)), null);
     }

@@ -24,6 +24,9 @@ final class EntryWriter {
   private static final List<String> AXES = List.of("x", "y", "z");
   private static final List<String> SIZES = List.of("width", "height", "depth");
 
+  /** Bulk copies need its address, which an ordinary parameter has only as a local copy. */
+  private static final String TENSOR_MAP = "const __grid_constant__ java::TensorMap";
+
   private final TranslationUnit unit;
   private final CodeBuffer out;
   private final Entry entry;
@@ -245,9 +248,7 @@ final class EntryWriter {
     }
     String pointer = unit.typeOf(array.leaf()) + "*";
     if (array.isTensorMap()) {
-      // Bulk copies need the tensor map's address, which an ordinary parameter has only as a copy
-      // in local memory.
-      parameters.add("const __grid_constant__ java::TensorMap " + name);
+      parameters.add(TENSOR_MAP + " " + name);
       pass(
           variable,
           name,
@@ -264,23 +265,21 @@ final class EntryWriter {
     restrict &= !unit.facts.cooperation().startsEarly();
     parameters.add(
         (written ? "" : "const ") + pointer + (restrict ? " __restrict__ " : " ") + name);
-    pass(variable, name, withAxes(array, (written ? "" : "(" + pointer + ") ") + name, name));
+    String fields = fieldsOf(array, (written ? "" : "(" + pointer + ") ") + name, name);
+    if (unit.facts.flow().isCopiedInBulk(variable)) {
+      fields += ", {&" + parameter(TENSOR_MAP, name + "_map") + "}";
+    }
+    pass(variable, name, "{" + fields + "}");
   }
 
-  /** Adds the parameters of an array's axes, from the outermost on, and gives its initialiser. */
-  private String withAxes(ArrayType array, String pointer, String hint) {
+  /** Adds the parameters of an array's axes, from the outermost on, and lists its fields. */
+  private String fieldsOf(ArrayType array, String pointer, String hint) {
     String length = parameter("int", hint + "_length");
     if (!array.hasOpenRows()) {
-      return "{" + pointer + ", " + length + "}";
+      return pointer + ", " + length;
     }
     String stride = parameter(TranslationUnit.strideTypeOf(array), hint + "_stride");
-    return "{"
-        + withAxes(array.row(), pointer, hint + "_row")
-        + ", "
-        + length
-        + ", "
-        + stride
-        + "}";
+    return "{" + fieldsOf(array.row(), pointer, hint + "_row") + "}, " + length + ", " + stride;
   }
 
   private void pass(Variable variable, String name, String value) {

@@ -328,8 +328,9 @@ final class ExprWriter {
     return typeIsKnown ? result : cast(code.result(), result);
   }
 
+  /** An argument's matrix is passed whole, with its stride. */
   private Text nativeArgument(Expr argument) {
-    return argument.type() instanceof ArrayType
+    return argument.type() instanceof ArrayType array && !array.hasOpenRows()
         ? new Text(primary(argument) + ".data", Level.PRIMARY)
         : text(argument);
   }

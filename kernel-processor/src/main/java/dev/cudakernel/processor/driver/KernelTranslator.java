@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.driver;
+import dev.cudakernel.processor.ir.KernelOptions;
 
 import com.sun.source.util.Trees;
 import dev.cudakernel.Combinable;
@@ -98,7 +99,7 @@ final class KernelTranslator {
         .gather(type);
   }
 
-  /** One result for each record and variant of a kernel, and none for a kernel with an error. */
+  /** One result for each record, variant and form of a kernel, and none for a kernel with an error. */
   List<TranslatedKernel> translate(KernelMethod kernel) {
     if (!rules().check(kernel)) {
       return List.of();
@@ -116,13 +117,21 @@ final class KernelTranslator {
   /** It stops at the first that is refused, since the others would mostly repeat its errors. */
   private List<TranslatedKernel> variants(KernelMethod kernel, @Nullable Specialization record) {
     Variants variants = kernel.variants(record, environment.getTypeUtils());
+    KernelOptions options = kernel.options(Flags.isOn(environment, Flags.CHECKED, true));
     List<TranslatedKernel> all = new ArrayList<>();
     for (int i = 0; i < variants.count(); i++) {
-      Optional<TranslatedKernel> one = fromJava(kernel, record, variants.valuesOf(i));
+      Optional<TranslatedKernel> one = fromJava(kernel, record, variants.valuesOf(i), options);
       if (one.isEmpty()) {
         return List.of();
       }
       all.add(one.get().asVariant(variants, i));
+      if (one.get().descriptor().hasHopperForm()) {
+        one = fromJava(kernel, record, variants.valuesOf(i), options.onHopper());
+        if (one.isEmpty()) {
+          return List.of();
+        }
+        all.add(one.get().asVariant(variants, i).asHopperForm());
+      }
     }
     return all;
   }
@@ -205,7 +214,7 @@ final class KernelTranslator {
   }
 
   private Optional<TranslatedKernel> fromJava(
-      KernelMethod kernel, @Nullable Specialization record, List<Integer> values) {
+      KernelMethod kernel, @Nullable Specialization record, List<Integer> values, KernelOptions options) {
     Roots roots = roots(kernel, record, values).orElse(null);
     if (roots == null) {
       return Optional.empty();
@@ -213,7 +222,7 @@ final class KernelTranslator {
     Linked linked =
         Linker.link(
             roots,
-            kernel.options(Flags.isOn(environment, Flags.CHECKED, true)),
+            options,
             kernel.annotation().maxDepth(),
             constants);
     List<Finding> findings = new ArrayList<>(linked.findings());
@@ -261,6 +270,7 @@ final class KernelTranslator {
             optimized.with(program),
             facts,
             statics,
+            linked.asksForHopper(),
             library.inputsBehind(linked.inputs())));
   }
 

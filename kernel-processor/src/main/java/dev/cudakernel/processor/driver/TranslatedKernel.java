@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.driver;
+import dev.cudakernel.internal.TileTarget;
 
 import static java.util.stream.Collectors.joining;
 
@@ -61,6 +62,7 @@ record TranslatedKernel(
       Optimizer.Optimized optimized,
       ProgramFacts facts,
       List<Static> statics,
+      boolean asksForHopper,
       Set<MethodId> members) {
     Program program = optimized.program();
     CudaSource source = CudaSource.write(program, facts);
@@ -76,6 +78,11 @@ record TranslatedKernel(
     }
     if (facts.needsSoundInput()) {
       traits.add(Trait.NEEDS_SOUND_INPUT);
+    }
+    if (asksForHopper
+        && !program.options().isHopperForm()
+        && program.options().architecture().includes(TileTarget.HOPPER)) {
+      traits.add(Trait.HAS_HOPPER_FORM);
     }
     KernelDescriptor descriptor =
         new KernelDescriptor(
@@ -133,7 +140,8 @@ record TranslatedKernel(
         Layout.describe(parameter.type()),
         read,
         facts.flow().writes(parameter),
-        !read && facts.covered().contains(parameter));
+        !read && facts.covered().contains(parameter),
+        facts.flow().isCopiedInBulk(parameter));
   }
 
   /** Until the compiler has seen the prototype, every array counts as written. */
@@ -203,6 +211,11 @@ record TranslatedKernel(
             inputs,
             checks,
             localBytes);
+  }
+
+  /** The same under the names of a kernel's form for Hopper. */
+  TranslatedKernel asHopperForm() {
+    return new TranslatedKernel(method, files.ofHopperForm(), source, descriptor, inputs, checks, localBytes);
   }
 
   boolean isForeign() {

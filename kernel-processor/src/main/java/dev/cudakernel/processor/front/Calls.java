@@ -56,6 +56,10 @@ final class Calls {
     if (id.owner().equals(Local.class.getName())) {
       return in.arrays.like(tree);
     }
+    Expr shared = in.shared.asArgument(tree);
+    if (shared != null) {
+      return shared;
+    }
     if (id.owner().equals(Gpu.class.getName()) && id.name().equals("printf")) {
       Printf.lower(in, tree);
       return null;

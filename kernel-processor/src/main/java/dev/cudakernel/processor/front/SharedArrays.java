@@ -1,4 +1,7 @@
 package dev.cudakernel.processor.front;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.Tree;
 
 import static java.util.Objects.requireNonNull;
 
@@ -39,17 +42,47 @@ final class SharedArrays {
 
   /** Lowers the declaration if it makes a shared array where one may be made. */
   boolean declare(VariableTree tree, Variable variable) {
-    if (!(Expressions.withoutParentheses(tree.getInitializer())
-            instanceof MethodInvocationTree call)
-        || !(in.typeOf(call) instanceof ArrayType type)
-        || !in.javac
-            .idOf(in.methodOf(call.getMethodSelect()))
-            .owner()
-            .equals(Shared.class.getName())
-        || !(in.tree() instanceof MethodTree method
-            && method.getBody().getStatements().contains(tree))) {
-      return false;
+    if (Expressions.withoutParentheses(tree.getInitializer()) instanceof MethodInvocationTree call
+        && makesArray(call)
+        && topLevel().contains(tree)) {
+      allocate(call, variable);
+      return true;
     }
+    return false;
+  }
+
+  /**
+   * Lowers a call if it makes a shared array as an argument of a top-level declaration's
+   * initialiser, as in {@code Tiles.of(Shared.dynamicLongs())}. It is null for any other call.
+   */
+  @Nullable Expr asArgument(MethodInvocationTree call) {
+    if (!makesArray(call) || topLevel().stream().noneMatch(s -> argumentsOf(s).contains(call))) {
+      return null;
+    }
+    Variable variable = in.out.variable("shared", in.typeOf(call));
+    allocate(call, variable);
+    return new Expr.Read(variable);
+  }
+
+  private static List<? extends ExpressionTree> argumentsOf(StatementTree statement) {
+    Tree value = statement instanceof VariableTree declared ? declared.getInitializer() : null;
+    if (value instanceof MethodInvocationTree call) {
+      return call.getArguments();
+    }
+    return value instanceof NewClassTree creation ? creation.getArguments() : List.of();
+  }
+
+  private List<? extends StatementTree> topLevel() {
+    return in.tree() instanceof MethodTree method ? method.getBody().getStatements() : List.of();
+  }
+
+  private boolean makesArray(MethodInvocationTree call) {
+    return in.javac.idOf(in.methodOf(call.getMethodSelect())).owner().equals(Shared.class.getName())
+        && in.typeOf(call) instanceof ArrayType;
+  }
+
+  private void allocate(MethodInvocationTree call, Variable variable) {
+    ArrayType type = (ArrayType) in.typeOf(call);
     String name = in.methodOf(call.getMethodSelect()).getSimpleName().toString();
     List<? extends ExpressionTree> arguments = call.getArguments();
     boolean hasExample = name.equals("like") || name.equals("dynamicLike");
@@ -62,7 +95,6 @@ final class SharedArrays {
     } else {
       in.out.add(new Stmt.Allocate(in.at(call), variable, Stmt.Space.SHARED, lengths, example));
     }
-    return true;
   }
 
   private void dynamic(

@@ -1,4 +1,8 @@
 package dev.cudakernel.processor.ir;
+import dev.cudakernel.internal.TileTarget;
+import dev.cudakernel.internal.TileProducts;
+import dev.cudakernel.internal.TileCopies;
+import dev.cudakernel.internal.TileMemory;
 
 import dev.cudakernel.Aligned;
 import dev.cudakernel.AsyncCopy;
@@ -66,6 +70,7 @@ public enum Builtin {
   REQUIRE_SHARED,
   ASYNC_COPY,
   MATRIX_LOAD,
+  /** A warp's matrix instruction that requires nothing but the whole warp. */
   MATRIX_PRODUCT,
   /** The start or the commit of a warp group's products. */
   GROUP_STEP,
@@ -78,6 +83,19 @@ public enum Builtin {
   /** Any other operation that reaches into another block, or orders bulk copies. */
   CLUSTER_ACCESS,
   CLUSTER_SYNC,
+
+  /** A question of the library of tiles, which the linker answers. */
+  TILE_QUESTION,
+  /** Where tiles start in their shared array. Each kernel with tiles asks for it. */
+  TILE_PADDING,
+  /** An operation on the mbarriers and counters of tiles. */
+  TILE_BARRIER,
+  /** A bulk copy from an argument's matrix. */
+  TILE_BOX,
+  /** Any other operation that needs the address and the stride of such a matrix. */
+  TILE_COPY,
+  /** A warp group's product of tiles, some of whose operands must be literals. */
+  TILE_PRODUCT,
 
   /** Whether an array's element lies at a multiple of so many bytes. */
   IS_ALIGNED("java::is_aligned($0 + $1, $2)", Scalar.BOOLEAN),
@@ -162,6 +180,17 @@ public enum Builtin {
     Stream.of(MBarrier.class, TensorCopy.class, ClusterShared.class).forEach(CLUSTER_ACCESS::is);
   }
 
+  static {
+    Stream.of(TileMemory.class, TileCopies.class, TileProducts.class).forEach(OTHER::is);
+    TILE_QUESTION.is(TileTarget.class);
+    TILE_PADDING.is(TileMemory.class, "padding");
+    TILE_BARRIER.is(TileMemory.class, "initBarrier", "expect", "hasEnded", "arrivesLast");
+    MATRIX_PRODUCT.is(TileMemory.class, "loadMatrices");
+    TILE_BOX.is(TileCopies.class, "loadBox");
+    TILE_COPY.is(TileCopies.class, "hasAlignedRows", "copy", "copyPart");
+    TILE_PRODUCT.is(TileProducts.class, "multiply", "multiplyHeld");
+  }
+
   private final String template;
   private final Scalar result;
 
@@ -228,6 +257,7 @@ public enum Builtin {
   public boolean usesStateOfOtherThreads() {
     return switch (this) {
       case BARRIER_INIT, BARRIER_USE, BOX_LOAD, BOX_STORE, CLUSTER_ACCESS, FOREIGN -> true;
+      case TILE_BARRIER, TILE_BOX -> true;
       default -> false;
     };
   }

@@ -42,6 +42,7 @@ final class Activation {
   private final Frame frame;
   private final @Nullable Origin origin;
   private final Map<Variable, Integer> definitions = new HashMap<>();
+  private final Set<Variable> declaredEmpty = new HashSet<>();
   private final Map<Variable, Cell> cells = new HashMap<>();
   private final Map<Label, Label> labels = new HashMap<>();
   private final Map<Location, Location> places = new HashMap<>();
@@ -54,8 +55,9 @@ final class Activation {
     this.origin = origin;
     function.parameters().forEach(parameter -> definitions.put(parameter, 1));
     for (Stmt statement : function.statements()) {
-      if (statement.target() != null
-          && !(statement instanceof Stmt.Declare declare && declare.value() == null)) {
+      if (statement instanceof Stmt.Declare declare && declare.value() == null) {
+        declaredEmpty.add(declare.target());
+      } else if (statement.target() != null) {
         definitions.merge(statement.target(), 1, Integer::sum);
       }
     }
@@ -72,7 +74,9 @@ final class Activation {
         unused -> {
           Cell cell = isInlined() ? frame.newCell(variable.name()) : frame.namedCell(variable);
           cell.isShared = definitions.getOrDefault(variable, 0) > 1;
-          if (cell.isShared && variable.type() instanceof Scalar scalar) {
+          // Of the branches that assign such a variable, constant arguments may leave only one.
+          boolean mayBeChosen = isInlined() && declaredEmpty.contains(variable);
+          if (cell.isShared && !mayBeChosen && variable.type() instanceof Scalar scalar) {
             // Finding out that it is not constant would take another pass.
             cell.shape = Shape.of(scalar);
           }

@@ -223,7 +223,7 @@ final class ArraySteps {
       requireIndex(index, listed.elements().size(), Thrown.BAD_INDEX);
     } else if (InnerArrays.is(array)) {
       requireIndex(index, in.innerArrays.length(array).folded(), Thrown.BAD_INDEX);
-    } else if (!array.shape().isNothing()) {
+    } else if (!array.shape().isNothing() && !in.tiles.needsNoCheck(array)) {
       in.emit(new Stmt.CheckIndex(in.here(), array.expr(), index, count));
     }
   }

@@ -42,6 +42,7 @@ final class Frame {
   final ObjectSteps objects = new ObjectSteps(this);
   final Snapshots snapshots = new Snapshots(this);
   final Comparisons comparisons = new Comparisons(this);
+  final TileCalls tiles = new TileCalls(this);
   final Messages messages = new Messages(this);
   final Dispatch dispatch = new Dispatch(this);
   final Invocations calls = new Invocations(this);

@@ -30,6 +30,11 @@ public record Linked(
   /** A place in a helper, and the calls from the function that it was inlined into. */
   public record Inlined(Location at, List<Step> chain) {}
 
+  /** Whether the kernel has other code on Hopper, and so must be linked for both. */
+  public boolean asksForHopper() {
+    return inputs.stream().anyMatch(TileCalls::asksForHopper);
+  }
+
   public Linked withProgram(Program changed) {
     return new Linked(changed, chains, inlined, findings, inputs, complete);
   }

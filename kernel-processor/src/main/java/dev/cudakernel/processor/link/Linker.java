@@ -61,6 +61,7 @@ public final class Linker {
   final Literals literals;
   final JavaBodies javaBodies = new JavaBodies();
   final OpenCalls open;
+  final KernelOptions options;
   private final Lessons lessons;
   private final Map<MethodId, List<Expr>> tables = new HashMap<>();
   private final Map<MethodId, Body> bodies = new HashMap<>();
@@ -75,7 +76,8 @@ public final class Linker {
 
   private int functions;
 
-  private Linker(Constants constants, int maxDepth, Lessons lessons, Location kernel) {
+  private Linker(Constants constants, KernelOptions options, int maxDepth, Lessons lessons, Location kernel) {
+    this.options = options;
     this.classes = constants.classes;
     this.open = new OpenCalls(maxDepth);
     this.lessons = lessons;
@@ -89,26 +91,26 @@ public final class Linker {
     Lessons lessons =
         new Lessons(new HashSet<>(), new HashSet<>(), new HashMap<>(), new LinkedHashSet<>());
     while (true) {
-      Linker linker = new Linker(constants, maxDepth, lessons, root.function().at());
+      Linker linker = new Linker(constants, options, maxDepth, lessons, root.function().at());
       try {
-        return linker.link(roots, options);
+        return linker.link(roots);
       } catch (Abandoned e) {
         if (e.finding != null) {
           Function empty = root.function().withBody(List.of());
           Instance refused =
               new Instance(empty, Shape.NOTHING, true, List.of(e.finding), List.of(), false);
-          return linker.gather(List.of(refused), null, options);
+          return linker.gather(List.of(refused), null);
         }
       }
     }
   }
 
-  private Linked link(Roots roots, KernelOptions options) {
+  private Linked link(Roots roots) {
     roots.arguments().forEach(this::dependOn);
     List<Shape> shapes = roots.arguments().stream().map(Shape::of).toList();
     Location at = roots.kernel().function().at();
     if (roots.operator() == Reduce.NONE) {
-      return gather(List.of(instance(roots.kernel(), shapes, at)), null, options);
+      return gather(List.of(instance(roots.kernel(), shapes, at)), null);
     }
     int last = shapes.size() - 1;
     Shape value = Shape.of(((ArrayType) roots.arguments().get(last)).element());
@@ -123,13 +125,12 @@ public final class Linker {
         new Reduction(
             roots.operator(),
             parameters.get(parameters.size() - 1),
-            combiner == null ? null : combiner.function().id()),
-        options);
+            combiner == null ? null : combiner.function().id()));
   }
 
   /** Passes that were repeated leave functions behind that nothing calls. */
   private Linked gather(
-      List<Instance> roots, @Nullable Reduction reduction, KernelOptions options) {
+      List<Instance> roots, @Nullable Reduction reduction) {
     Map<MethodId, List<Step>> chains = new HashMap<>();
     List<Function> reached = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();

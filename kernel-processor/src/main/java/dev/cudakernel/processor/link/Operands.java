@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.link;
+import dev.cudakernel.processor.ir.Builtin;
 
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
@@ -234,6 +235,9 @@ final class Operands {
 
   private Shaped apply(Expr.Apply apply) {
     List<Shaped> arguments = forNative(apply.code(), apply.arguments());
+    if (Builtin.of(apply.code()) == Builtin.TILE_QUESTION) {
+      return in.tiles.answer(apply.code(), arguments);
+    }
     Expr linked =
         new Expr.Apply(apply.at(), apply.code(), arguments.stream().map(Shaped::expr).toList());
     List<Object> constants = arguments.stream().<Object>map(Shaped::folded).toList();

@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.link;
+import dev.cudakernel.processor.ir.Builtin;
 
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.processor.diagnostic.Problem;
@@ -152,6 +153,10 @@ final class Specializer {
   private void invoke(Stmt.Invoke invoke) {
     NativeCode code = invoke.code();
     List<Shaped> arguments = in.operands.forNative(code, invoke.arguments());
+    if (Builtin.of(code) == Builtin.TILE_QUESTION) {
+      in.store(in.targetOf(invoke), in.tiles.answer(code, arguments));
+      return;
+    }
     Shape result =
         code.result().isConcrete() ? Shape.of(code.result()) : arguments.get(0).shape().general();
     if (result.type().holdsArray() || result.isLocal) {
@@ -159,7 +164,7 @@ final class Specializer {
           result.isLocal ? "an object that can change" : result.type() + ", which holds an array,";
       throw Unlinkable.of(Problem.UNSUPPORTED, in.at, code.id() + " on " + what);
     }
-    List<Expr> values = arguments.stream().map(Shaped::expr).toList();
+    List<Expr> values = in.tiles.operandsOf(code, arguments);
     in.produce(
         in.targetOf(invoke), result, target -> new Stmt.Invoke(in.here(), target, code, values));
   }

@@ -1,4 +1,6 @@
 package dev.cudakernel.processor.optimize;
+import dev.cudakernel.processor.analysis.Uniformity;
+import dev.cudakernel.processor.analysis.TileKernels;
 
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.Precondition;
@@ -117,6 +119,9 @@ final class FastPaths {
 
   /** Gives the kernel for all other launches. */
   private Function addPaths(Function kernel) {
+    if (TileKernels.includes(program)) {
+      return addTilePath(kernel);
+    }
     Function unaliased = withConstantLimits(kernel);
     RangePass.Result general = analyse(kernel);
     RangePass.Result hopeful = atLaunch(unaliased, false);
@@ -158,6 +163,29 @@ final class FastPaths {
       }
     }
     return elimination.finish(kernel, general);
+  }
+
+  /**
+   * A kernel with tiles is large, and only checks that part of a block can fail make it slower. So
+   * it gets one copy if that has fewer of them, and otherwise none.
+   */
+  private Function addTilePath(Function kernel) {
+    RangePass.Result general = unrolled(kernel, analyse(kernel));
+    long checks = checksOfSomeThreads(kernel.withBody(general.code()));
+    if (checks > 0) {
+      RangePass.Result hopeful = atLaunch(kernel, false);
+      if (checksOfSomeThreads(kernel.withBody(hopeful.code())) < checks) {
+        addPath("_fast", copy("fast", hopeful, Set.of(), true), false);
+      }
+    }
+    return elimination.finish(kernel, general);
+  }
+
+  private long checksOfSomeThreads(Function kernel) {
+    Uniformity uniformity = new Uniformity(kernel, program);
+    return sites(
+        kernel.body(),
+        s -> s.isCheck() && !Convergence.isGuard(s) && !uniformity.isCommonToBlock(s));
   }
 
   private void addCoarsePath(Copy best) {

@@ -95,7 +95,7 @@ final class IntrinsicChecks {
         demands.add(Builtin.IS_WHOLE_WARP.apply(at));
       }
       case MATRIX_PRODUCT -> demands.add(Builtin.IS_WHOLE_WARP.apply(at));
-      case GROUP_STEP -> demands.add(Builtin.IS_WHOLE_GROUP.apply(at));
+      case GROUP_STEP, TILE_PRODUCT -> demands.add(Builtin.IS_WHOLE_GROUP.apply(at));
       case GROUP_PRODUCT -> groupProduct();
       case BARRIER_INIT -> {
         aligned(Builtin.IS_ALIGNED_IN_SHARED, 0, Long.BYTES);

@@ -186,6 +186,11 @@ final class CheckedPlace implements GridPlace {
   }
 
   @Override
+  public int architecture() {
+    return delegate.architecture();
+  }
+
+  @Override
   public int clusterRank() {
     return delegate.clusterRank();
   }

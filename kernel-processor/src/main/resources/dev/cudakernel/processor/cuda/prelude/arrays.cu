@@ -14,6 +14,10 @@ template <class T, int N> __device__ Array<T> view(const Row<T, N>& row) { retur
 
 //: view Row
 
+//: Origin
+// For bulk copies: the tensor map of the argument that a matrix belongs to, and its indices there, the innermost first.
+struct Origin { const void* map; int z, w; };
+
 //: Rows Array
 // An argument that is an array of arrays. Each row is the first one, moved on by a multiple of the stride in elements.
 template <class T> __device__ Array<T> moved(Array<T> array, long long elements) { return {array.data + elements, array.length}; }
@@ -21,7 +25,12 @@ template <class R, class S> struct Rows {
   R first;
   int length;
   S stride;
-  __device__ R operator[](int index) const { return moved(first, (long long) index * stride); }
+  Origin origin;  //? Origin
+  __device__ R operator[](int index) const {
+    R row = moved(first, (long long) index * stride);
+    if constexpr (sizeof(R) > sizeof(Array<char>)) row.origin = {origin.map, index, origin.z};  //? Origin
+    return row;
+  }
   // A row that does not exist has no elements.
   __device__ R orEmpty(int index) const { return (unsigned) index < (unsigned) length ? (*this)[index] : R{}; }
 };

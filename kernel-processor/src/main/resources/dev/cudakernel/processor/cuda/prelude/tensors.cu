@@ -166,44 +166,66 @@ __device__ inline bool holds_operands(int sums, short* a, int boxA, int lengthA,
       && boxA <= lengthA - 64 * 64 && is_shared(b + boxB, 1024) && boxB <= lengthB - 128 * sums;
 }
 
-//: multiply_group shared_address
-// A descriptor has the address, the bytes between boxes, the bytes between groups of 8 rows, and the swizzle.
-__device__ inline unsigned long long describe_box(const short* at) {
-  return (shared_address(at) & 0x3FFFF) >> 4 | (8192ull >> 4) << 16 | (1024ull >> 4) << 32 | 1ull << 62;
-}
+//: describe_panels shared_address
+// A descriptor's low word has the address, and the bytes between panels of 64 columns.
+__device__ inline int describe_panels(const void* at, int panelBytes) { return (shared_address(at) & 0x3FFFF) >> 4 | panelBytes >> 4 << 16; }
+
+//: group_products
+// Its high word has the bytes between groups of 8 rows, and the swizzle.
+__device__ inline unsigned long long descriptor(unsigned low) { return low | (1024ull >> 4) << 32 | 1ull << 62; }
 #define JAVA_SUMS_4(I) "+f"(sums[I]), "+f"(sums[I + 1]), "+f"(sums[I + 2]), "+f"(sums[I + 3])
 #define JAVA_SUMS_16(I) JAVA_SUMS_4(I), JAVA_SUMS_4(I + 4), JAVA_SUMS_4(I + 8), JAVA_SUMS_4(I + 12)
 #define JAVA_SUMS_32(I) JAVA_SUMS_16(I), JAVA_SUMS_16(I + 16)
-#define JAVA_PRODUCT_32(TYPE) asm volatile( \
-      "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n64k16.f32." TYPE "." TYPE " {" \
-      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, " \
-      "%23, %24, %25, %26, %27, %28, %29, %30, %31" \
-      "}, %32, %33, p, 1, 1, 0, 1; }" \
-      : JAVA_SUMS_32(0) : "l"(left), "l"(right) : "memory")
-#define JAVA_PRODUCT_64(TYPE) asm volatile( \
-      "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n128k16.f32." TYPE "." TYPE " {" \
-      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, " \
-      "%23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, " \
-      "%44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63" \
-      "}, %64, %65, p, 1, 1, 0, 1; }" \
-      : JAVA_SUMS_32(0), JAVA_SUMS_32(32) : "l"(left), "l"(right) : "memory")
-#define JAVA_PRODUCT_128(TYPE) asm volatile( \
-      "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n256k16.f32." TYPE "." TYPE " {" \
-      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, " \
-      "%23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, " \
-      "%44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, " \
-      "%65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, " \
-      "%86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, %104, " \
-      "%105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, " \
-      "%122, %123, %124, %125, %126, %127" \
-      "}, %128, %129, p, 1, 1, 0, 1; }" \
-      : JAVA_SUMS_32(0), JAVA_SUMS_32(32), JAVA_SUMS_32(64), JAVA_SUMS_32(96) : "l"(left), "l"(right) : "memory")
-template <bool BFLOAT> __device__ __forceinline__ void multiply_group(float* sums, int count, const short* a, const short* b) {
-  unsigned long long left = describe_box(a), right = describe_box(b);
-  if (count == 32 && BFLOAT) JAVA_PRODUCT_32("bf16");
-  if (count == 32 && !BFLOAT) JAVA_PRODUCT_32("f16");
-  if (count == 64 && BFLOAT) JAVA_PRODUCT_64("bf16");
-  if (count == 64 && !BFLOAT) JAVA_PRODUCT_64("f16");
-  if (count == 128 && BFLOAT) JAVA_PRODUCT_128("bf16");
-  if (count == 128 && !BFLOAT) JAVA_PRODUCT_128("f16");
+#define JAVA_SUMS_64(I) JAVA_SUMS_32(I), JAVA_SUMS_32(I + 32)
+#define JAVA_SUMS_128(I) JAVA_SUMS_64(I), JAVA_SUMS_64(I + 64)
+#define JAVA_LIST_32 \
+    "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15" \
+    ", %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define JAVA_LIST_64 JAVA_LIST_32 \
+    ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47" \
+    ", %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define JAVA_LIST_128 JAVA_LIST_64 \
+    ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79" \
+    ", %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95" \
+    ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111" \
+    ", %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define JAVA_PRODUCT(N, SUMS, TYPE, OPERANDS, ...) asm volatile( \
+    "{ .reg .pred p; setp.ne.b32 p, 1, 0; wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." TYPE "." TYPE \
+    " {" JAVA_LIST_##SUMS "}, " OPERANDS "; }" : JAVA_SUMS_##SUMS(0) : __VA_ARGS__ : "memory")
+#define JAVA_PRODUCTS(N, SUMS, OPERANDS, ...) \
+    if constexpr (COLUMNS == N && BFLOAT) JAVA_PRODUCT(N, SUMS, "bf16", OPERANDS, __VA_ARGS__); \
+    if constexpr (COLUMNS == N && !BFLOAT) JAVA_PRODUCT(N, SUMS, "f16", OPERANDS, __VA_ARGS__)
+
+//: multiply_described group_products
+// The instruction calls an operand transposed if its rows in memory do not run along the inner dimension.
+template <int COLUMNS, bool BFLOAT, int TRANSPOSED_A, int TRANSPOSED_B> __device__ __forceinline__ void multiply_described(float* sums, int a, int b) {
+#define JAVA_DESCRIBED "l"(descriptor(a)), "l"(descriptor(b)), "n"(TRANSPOSED_A), "n"(TRANSPOSED_B)
+  JAVA_PRODUCTS(64, 32, "%32, %33, p, 1, 1, %34, %35", JAVA_DESCRIBED);
+  JAVA_PRODUCTS(128, 64, "%64, %65, p, 1, 1, %66, %67", JAVA_DESCRIBED);
+  JAVA_PRODUCTS(256, 128, "%128, %129, p, 1, 1, %130, %131", JAVA_DESCRIBED);
+}
+
+//: multiply_held group_products
+template <int COLUMNS, bool BFLOAT, int TRANSPOSED_B> __device__ __forceinline__ void multiply_held(float* sums, const int* a, int b) {
+#define JAVA_HELD "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(descriptor(b)), "n"(TRANSPOSED_B)
+  JAVA_PRODUCTS(64, 32, "{%32, %33, %34, %35}, %36, p, 1, 1, %37", JAVA_HELD);
+  JAVA_PRODUCTS(128, 64, "{%64, %65, %66, %67}, %68, p, 1, 1, %69", JAVA_HELD);
+  JAVA_PRODUCTS(256, 128, "{%128, %129, %130, %131}, %132, p, 1, 1, %133", JAVA_HELD);
+}
+
+//: multiply_group describe_panels multiply_described
+template <bool BFLOAT, int TRANSPOSED_B = 1> __device__ __forceinline__ void multiply_group(float* sums, int count, const short* a, const short* b) {
+  int left = describe_panels(a, 8192), right = describe_panels(b, 8192);
+  if (count == 32) multiply_described<64, BFLOAT, 0, TRANSPOSED_B>(sums, left, right);
+  if (count == 64) multiply_described<128, BFLOAT, 0, TRANSPOSED_B>(sums, left, right);
+  if (count == 128) multiply_described<256, BFLOAT, 0, TRANSPOSED_B>(sums, left, right);
+}
+
+//: multiply_fragment describe_panels multiply_held
+// "step" picks 16 of B's rows, or of its columns if it is stored transposed.
+template <bool BFLOAT, class A> __device__ __forceinline__ void multiply_fragment(float* sums, int count, A a, const short* b, int step, bool transposed) {
+  int left[] = {a.topLeft, a.bottomLeft, a.topRight, a.bottomRight}, right = describe_panels(b + step * (transposed ? 16 : 16 * 64), 8192);
+  if (count == 32) transposed ? multiply_held<64, BFLOAT, 0>(sums, left, right) : multiply_held<64, BFLOAT, 1>(sums, left, right);
+  if (count == 64) transposed ? multiply_held<128, BFLOAT, 0>(sums, left, right) : multiply_held<128, BFLOAT, 1>(sums, left, right);
+  if (count == 128) transposed ? multiply_held<256, BFLOAT, 0>(sums, left, right) : multiply_held<256, BFLOAT, 1>(sums, left, right);
 }

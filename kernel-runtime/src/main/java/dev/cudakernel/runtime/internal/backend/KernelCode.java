@@ -133,6 +133,11 @@ public final class KernelCode {
     return code;
   }
 
+  /** The form for Hopper, of a kernel that has one. It was made from the same classes. */
+  public KernelCode readHopperForm() {
+    return new KernelCode(launcher(), KernelDescriptor.FORMAT, files.ofHopperForm());
+  }
+
   /** Refuses a GPU that lacks an instruction of the kernel. */
   public void requireRunnableOn(int architecture) {
     Architecture needs = descriptor.build().needs();

@@ -64,6 +64,11 @@ abstract class PlacedThread extends CpuThread implements GridPlace {
   }
 
   @Override
+  public final int architecture() {
+    return launch.architecture;
+  }
+
+  @Override
   public final int clusterRank() {
     return block().rankInCluster;
   }

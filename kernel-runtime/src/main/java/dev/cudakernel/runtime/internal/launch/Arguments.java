@@ -1,4 +1,6 @@
 package dev.cudakernel.runtime.internal.launch;
+import dev.cudakernel.runtime.internal.memory.Axes;
+import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.KernelDescriptor.Parameter;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch. It is reused, so that a launch allocates nothing. */
 final class Arguments {
+  private static final int TENSOR_ALIGNMENT = 16;
+
   /** For a primitive, its class; for an array, its view; for any other, a Value. */
   private @Nullable Object[] values = new Object[8];
 
@@ -226,6 +230,27 @@ final class Arguments {
       }
     }
     return device;
+  }
+
+  /** Whether each argument that needs a tensor map has elements, and rows at multiples of 16. */
+  boolean allowTensorMaps(KernelDescriptor kernel) {
+    for (int i = 0; i < size(); i++) {
+      if (kernel.parameters().get(i).mapped() && !allowsTensorMap(requireNonNull(view(i)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** What lies on the heap reaches a GPU as a copy, which is aligned and has no gaps. */
+  private static boolean allowsTensorMap(View<?> view) {
+    Axes axes = requireNonNull(view.region().axes());
+    int last = axes.rank() - 1;
+    long addressBits = view.isOnHeap() ? axes.length(last) * axes.stride(last) : view.region().start();
+    for (int axis = 0; axis < last && !view.isOnHeap(); axis++) {
+      addressBits |= axes.stride(axis);
+    }
+    return axes.count() > 0 && addressBits % TENSOR_ALIGNMENT == 0;
   }
 
   boolean touchesHeap() {

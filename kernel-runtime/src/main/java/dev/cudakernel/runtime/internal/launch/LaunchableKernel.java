@@ -1,4 +1,5 @@
 package dev.cudakernel.runtime.internal.launch;
+import dev.cudakernel.internal.TileTarget;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +21,7 @@ public final class LaunchableKernel {
   private final Map<DeviceContext, LoadedKernel> loaded = new ConcurrentHashMap<>();
   private final Map<DeviceContext, StaticArguments> statics = new ConcurrentHashMap<>();
   private final @Nullable View<?> module;
+  private volatile @Nullable LaunchableKernel hopperForm;
 
   /** Those of a kernel with constant parameters. It has the first one's code. */
   private final List<LaunchableKernel> variants;
@@ -93,6 +95,24 @@ public final class LaunchableKernel {
       number = number * values.size() + index;
     }
     return variants.get(number);
+  }
+
+  /** The form that a device runs if the arguments allow, which is mostly this one. */
+  public LaunchableKernel bestFormOn(DeviceContext device) {
+    if (!code().descriptor().hasHopperForm()
+        || !device.backend().isGpu()
+        || device.backend().properties().architecture() != TileTarget.HOPPER) {
+      return this;
+    }
+    LaunchableKernel known = hopperForm;
+    return known == null ? readHopperForm() : known;
+  }
+
+  private synchronized LaunchableKernel readHopperForm() {
+    if (hopperForm == null) {
+      hopperForm = new LaunchableKernel(() -> code().readHopperForm());
+    }
+    return hopperForm;
   }
 
   /** Whether its code is at hand, or it is still to be read from its resources. */

@@ -104,7 +104,11 @@ public final class PendingLaunch implements Launch, Work {
   }
 
   public void loadOn(DeviceContext device) {
-    loaded = requireNonNull(kernel).on(device);
+    LaunchableKernel best = requireNonNull(kernel).bestFormOn(device);
+    if (best != kernel && arguments.allowTensorMaps(best.code().descriptor())) {
+      kernel = best;
+    }
+    loaded = kernel.on(device);
     onGpu = device.backend().isGpu();
   }
 

@@ -1,0 +1,142 @@
+package dev.cudakernel.algorithms.tiles;
+
+import dev.cudakernel.BFloat16;
+import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.Half;
+import dev.cudakernel.internal.TileCopies;
+import dev.cudakernel.internal.TileTarget;
+import dev.cudakernel.runtime.Device;
+
+/**
+ * Makes a block's tiles, and streams them through shared memory.
+ *
+ * <pre>{@code
+ * Tiles tiles = Tiles.of(Shared.dynamicLongs());
+ * FloatTile sums = tiles.zeros(256, 128);
+ * tiles.pipeline(
+ *     steps,
+ *     tiles.across(a, row, 0, 256, 64),
+ *     tiles.down(b, 0, column, 64, 128),
+ *     (step, left, right) -> sums.addProduct(left, right));
+ * sums.store(c, row, column);
+ * }</pre>
+ *
+ * <p>The kernel states {@code architecture = "sm_80"}, and a {@code blockDim} that is a multiple of
+ * 128. All threads of a block make each call on tiles together, with the same arguments. The size
+ * of a tile is a constant, in multiples of 64. javac refuses sizes that do not fit each other.
+ *
+ * <p>A tile's place in a matrix is the row and the column of its first element. It may reach past
+ * any edge: there a load gives zeros, and a store writes nothing. A shared tile is loaded from a
+ * kernel's argument of {@link Half} or {@link BFloat16}, at a column that is a multiple of 8.
+ */
+@DeviceFunction
+public final class Tiles {
+  /** The kernel's own static arrays are kept 1 KB apart from the dynamic ones. */
+  private static final int RESERVED_BYTES = 1024;
+
+  private final Block block;
+
+  private Tiles(Block block) {
+    this.block = block;
+  }
+
+  /**
+   * The body of a pipelined loop over one sequence.
+   *
+   * @param <T> the type of its elements
+   */
+  @FunctionalInterface
+  public interface Step<T> {
+    /** Works on the tile of a step, counted from 0. The tile lasts until this returns. */
+    void run(int step, SharedTile<T> tile);
+  }
+
+  /**
+   * The body of a pipelined loop over two sequences.
+   *
+   * @param <A> the type of the first one's elements
+   * @param <B> that of the second one's
+   */
+  @FunctionalInterface
+  public interface PairStep<A, B> {
+    /** Works on the tiles of a step, counted from 0. They last until this returns. */
+    void run(int step, SharedTile<A> first, SharedTile<B> second);
+  }
+
+  /**
+   * The tiles of this block, which take over a shared array. The kernel is compiled twice: with
+   * bulk copies and {@code wgmma} for Hopper, and with {@code cp.async} and {@code mma.sync}.
+   */
+  public static Tiles of(long[] shared) {
+    return new Tiles(Block.start(shared, TileTarget.isHopper()));
+  }
+
+  /** Like {@link #of}, but every GPU runs the form that those other than Hopper get. */
+  public static Tiles portable(long[] shared) {
+    return new Tiles(Block.start(shared, false));
+  }
+
+  /**
+   * The most {@code dynamicSharedBytes} that a kernel with tiles, and no static shared array, may
+   * have on a device. With less, a pipeline has fewer stages and more blocks may run at once.
+   */
+  public static int sharedBytes(Device device) {
+    return device.properties().maxSharedBytes() - RESERVED_BYTES;
+  }
+
+  /** A tile of zeros in registers. Its rows are a multiple of half the block's threads. */
+  public FloatTile zeros(int rows, int columns) {
+    return new FloatTile(new Fragments(block, rows, columns));
+  }
+
+  /** One float for each row of a tile with so many rows, all with this value. */
+  public RowValues rowValues(int rows, float value) {
+    RowValues values = new RowValues(new Fragments(block, rows, TileCopies.BOX));
+    values.map(unused -> value);
+    return values;
+  }
+
+  /** A shared tile with unspecified contents. Its memory is taken for the rest of the block. */
+  public SharedTile<Half> halves(int rows, int columns) {
+    return SharedTile.allocate(block, false, rows, columns);
+  }
+
+  /** A shared tile with unspecified contents. Its memory is taken for the rest of the block. */
+  public SharedTile<BFloat16> bfloats(int rows, int columns) {
+    return SharedTile.allocate(block, true, rows, columns);
+  }
+
+  /** A new shared tile with a part of a matrix. Its memory is taken for the rest of the block. */
+  public <T> SharedTile<T> load(T[][] matrix, int row, int column, int rows, int columns) {
+    SharedTile<T> tile = SharedTile.allocate(block, TileTarget.holdsBFloats(matrix), rows, columns);
+    tile.load(matrix, row, column);
+    return tile;
+  }
+
+  /** The tile at a place of a matrix, and one after another to its right. */
+  public <T> TileSequence<T> across(T[][] matrix, int row, int column, int rows, int columns) {
+    return new TileSequence<>(block, matrix, row, column, rows, columns, false);
+  }
+
+  /** The tile at a place of a matrix, and one after another below it. */
+  public <T> TileSequence<T> down(T[][] matrix, int row, int column, int rows, int columns) {
+    return new TileSequence<>(block, matrix, row, column, rows, columns, true);
+  }
+
+  /**
+   * Runs a body on the first so many tiles of a sequence, in order, while later ones are loaded.
+   * Until it ends, it has all the shared memory that is left, so the body can make no shared tile.
+   */
+  public <T> void pipeline(int steps, TileSequence<T> sequence, Step<T> body) {
+    Pipeline pipeline = new Pipeline(block, steps, sequence, null);
+    pipeline.run((step, stage) -> body.run(step, sequence.tileAt(stage)));
+  }
+
+  /** The same for two sequences, which advance together. */
+  public <A, B> void pipeline(
+      int steps, TileSequence<A> first, TileSequence<B> second, PairStep<A, B> body) {
+    Pipeline pipeline = new Pipeline(block, steps, first, second);
+    pipeline.run(
+        (step, stage) -> body.run(step, first.tileAt(stage), second.tileAt(stage + first.bytes())));
+  }
+}

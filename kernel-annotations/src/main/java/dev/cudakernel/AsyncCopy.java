@@ -15,6 +15,24 @@ public final class AsyncCopy {
   private AsyncCopy() {}
 
   /**
+   * Starts a copy of 16 elements, from an array parameter to a shared array. Both addresses must be
+   * multiples of 16.
+   */
+  @Intrinsic(
+      value = "java::copy_async($0 + $1, $2 + $3)",
+      effect = Effect.MEMORY,
+      architecture = "sm_80",
+      requires = "java::is_shared($0 + $1, 16) && __isGlobal($2) && java::is_aligned($2 + $3, 16)",
+      otherwise = Demands.COPY)
+  public static void start(
+      @Indexed(count = 16, reads = false) byte[] shared,
+      int to,
+      @Indexed(count = 16, writes = false) byte[] source,
+      int from) {
+    copy(shared, to, source, from, 16);
+  }
+
+  /**
    * Starts a copy of 8 elements, from an array parameter to a shared array. Both addresses must be
    * multiples of 16.
    */

@@ -8,11 +8,11 @@ import dev.cudakernel.internal.SmallFloat;
 
 /**
  * A warp's matrix product on the tensor cores, CUDA's {@code mma.sync.m16n8k16}: A of 16 × 16 times
- * B of 16 × 8. Each lane holds a fragment of each matrix. All 32 lanes must make each call
- * together.
+ * B of 16 × 8. For bytes it is {@code m16n8k32}: A of 16 × 32 times B of 32 × 8. Each lane holds a
+ * fragment of each matrix. All 32 lanes must make each call together.
  *
  * <p>Below, a lane has {@code g = lane / 4} and {@code t = 2 * (lane % 4)}. The products are exact.
- * A GPU's sum may differ from the CPU device's in its last bits.
+ * A GPU's sum of floats may differ from the CPU device's in its last bits.
  */
 public final class Mma {
   private Mma() {}
@@ -63,6 +63,34 @@ public final class Mma {
    */
   public record Sums(float topLeft, float topRight, float bottomLeft, float bottomRight) {}
 
+  /**
+   * A lane's part of an A of signed bytes. Each int holds four, with the first in its lowest bits.
+   *
+   * @param topLeft row g, columns 2t to 2t + 3
+   * @param bottomLeft row g + 8, the same columns
+   * @param topRight row g, columns 2t + 16 to 2t + 19
+   * @param bottomRight row g + 8, those columns
+   */
+  public record ByteA(int topLeft, int bottomLeft, int topRight, int bottomRight) {}
+
+  /**
+   * A lane's part of a B of signed bytes. Each int holds four, with the first in its lowest bits.
+   *
+   * @param top column g, rows 2t to 2t + 3
+   * @param bottom column g, rows 2t + 16 to 2t + 19
+   */
+  public record ByteB(int top, int bottom) {}
+
+  /**
+   * A lane's part of an integer result of 16 × 8.
+   *
+   * @param topLeft row g, column t
+   * @param topRight row g, column t + 1
+   * @param bottomLeft row g + 8, column t
+   * @param bottomRight row g + 8, column t + 1
+   */
+  public record IntSums(int topLeft, int topRight, int bottomLeft, int bottomRight) {}
+
   /** A × B + C. The kernel must state {@code architecture = "sm_80"} or later. */
   @Intrinsic(
       value =
@@ -99,6 +127,41 @@ return $2;
   public static Sums multiplyAdd(BFloatA a, BFloatB b, Sums c) {
     return multiplyAdd(
         SmallFloat.BFLOAT, c, a.topLeft, a.bottomLeft, a.topRight, a.bottomRight, b.top, b.bottom);
+  }
+
+  /**
+   * A × B + C, which wraps around as Java's ints do. The kernel must state {@code architecture =
+   * "sm_80"} or later.
+   */
+  @Intrinsic(
+      value =
+"""
+asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 "
+    "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+    : "+r"($2.topLeft), "+r"($2.topRight), "+r"($2.bottomLeft), "+r"($2.bottomRight)
+    : "r"($0.topLeft), "r"($0.bottomLeft), "r"($0.topRight), "r"($0.bottomRight), "r"($1.top), "r"($1.bottom));
+return $2;
+""",
+      effect = Effect.COLLECTIVE,
+      architecture = "sm_80",
+      requires = "java::is_whole_warp()",
+      otherwise = Demands.WHOLE_WARP)
+  public static IntSums multiplyAdd(ByteA a, ByteB b, IntSums c) {
+    Object[] lanes =
+        Demands.fromWholeWarp(
+            new int[] {a.topLeft, a.bottomLeft, a.topRight, a.bottomRight, b.top, b.bottom});
+    int lane = GridPlace.current().lane();
+    int[] sums = {c.topLeft, c.topRight, c.bottomLeft, c.bottomRight};
+    for (int i = 0; i < sums.length; i++) {
+      int column = 2 * (lane % 4) + i % 2;
+      for (int k = 0; k < 32; k++) {
+        int ofA = ((int[]) lanes[lane / 4 * 4 + k % 16 / 4])[i / 2 + k / 16 * 2];
+        int ofB = ((int[]) lanes[column * 4 + k % 16 / 4])[4 + k / 16];
+        int shift = 8 * (k % 4);
+        sums[i] += (byte) (ofA >> shift) * (byte) (ofB >> shift);
+      }
+    }
+    return new IntSums(sums[0], sums[1], sums[2], sums[3]);
   }
 
   private static Sums multiplyAdd(SmallFloat format, Sums c, int... registers) {
@@ -142,8 +205,43 @@ return {x, y, z, w};
   }
 
   /**
-   * Like {@link #load}, but a lane gets rows t and t + 1 of column g, which suits a B that is
-   * stored row by row. It needs sm_75 too.
+   * Like {@link #load(short[], int)}, for four matrices of 8 × 16 bytes. Of each, a lane gets
+   * columns 2t to 2t + 3 of row g.
+   *
+   * <p>The result is a {@link ByteA} if each lane gives row {@code lane % 16} of A, from column
+   * {@code lane / 16 * 16} on. No instruction transposes bytes, so store B column by column.
+   */
+  @Intrinsic(
+      value =
+"""
+int x, y, z, w;
+asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+    : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(java::shared_address($0 + $1)) : "memory");
+return {x, y, z, w};
+""",
+      effect = Effect.COLLECTIVE,
+      architecture = "sm_75",
+      requires = "java::is_whole_warp() && java::is_shared($0 + $1, 16)",
+      otherwise = Demands.MATRIX_ROWS)
+  public static Int4 load(@Indexed(count = 16, writes = false) byte[] shared, int row) {
+    Demands.inBounds(row, 16, shared.length);
+    Demands.that(GridPlace.current().isShared(shared) && row % 16 == 0, Demands.MATRIX_ROWS);
+    int[] own = new int[4];
+    for (int i = 0; i < 16; i++) {
+      own[i / 4] |= (shared[row + i] & 0xFF) << (8 * (i % 4));
+    }
+    Object[] rows = Demands.fromWholeWarp(own);
+    int lane = GridPlace.current().lane();
+    int[] fours = new int[4];
+    for (int i = 0; i < fours.length; i++) {
+      fours[i] = ((int[]) rows[8 * i + lane / 4])[lane % 4];
+    }
+    return new Int4(fours[0], fours[1], fours[2], fours[3]);
+  }
+
+  /**
+   * Like {@link #load(short[], int)}, but a lane gets rows t and t + 1 of column g, which suits a
+   * B that is stored row by row. It needs sm_75 too.
    */
   @Intrinsic(
       value =

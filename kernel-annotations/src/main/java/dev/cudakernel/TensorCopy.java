@@ -15,8 +15,13 @@ import dev.cudakernel.internal.TensorView;
  * at a multiple of 1,024, and the 16-byte piece {@code p} of its row {@code r} is at {@code p ^ (r
  * % 8)}. In a kernel for sm_90 or later, the first dynamic shared array starts at such an address.
  * The CPU device copies at once.
+ *
+ * <p>An array of three or four dimensions is copied in the same way. Coordinates are given from the
+ * last index to the first, and a box's rows follow each other in the order of their indices.
  */
 public final class TensorCopy {
+  private static final String HOLDS_BOX = "java::holds_box($0, $1, $0.length, $2.length, $3)";
+
   private TensorCopy() {}
 
   /**
@@ -37,7 +42,7 @@ public final class TensorCopy {
       int row,
       @Indexed long[] barriers,
       int barrier) {
-    TensorView.of(matrix).load(shared, to, column, row, barriers, barrier);
+    TensorView.of(matrix).load(shared, to, barriers, barrier, column, row);
   }
 
   /**
@@ -61,7 +66,7 @@ public final class TensorCopy {
       @Indexed long[] barriers,
       int barrier,
       int ranks) {
-    TensorView.of(matrix).multicast(shared, to, column, row, barriers, barrier, ranks);
+    TensorView.of(matrix).multicast(shared, to, barriers, barrier, ranks, column, row);
   }
 
   /**
@@ -101,7 +106,7 @@ public final class TensorCopy {
       int row,
       @Indexed long[] barriers,
       int barrier) {
-    TensorView.of(matrix).load(shared, to, column, row, barriers, barrier);
+    TensorView.of(matrix).load(shared, to, barriers, barrier, column, row);
   }
 
   /**
@@ -125,7 +130,7 @@ public final class TensorCopy {
       @Indexed long[] barriers,
       int barrier,
       int ranks) {
-    TensorView.of(matrix).multicast(shared, to, column, row, barriers, barrier, ranks);
+    TensorView.of(matrix).multicast(shared, to, barriers, barrier, ranks, column, row);
   }
 
   /**
@@ -165,7 +170,7 @@ public final class TensorCopy {
       int row,
       @Indexed long[] barriers,
       int barrier) {
-    TensorView.of(matrix).load(shared, to, column, row, barriers, barrier);
+    TensorView.of(matrix).load(shared, to, barriers, barrier, column, row);
   }
 
   /**
@@ -189,7 +194,7 @@ public final class TensorCopy {
       @Indexed long[] barriers,
       int barrier,
       int ranks) {
-    TensorView.of(matrix).multicast(shared, to, column, row, barriers, barrier, ranks);
+    TensorView.of(matrix).multicast(shared, to, barriers, barrier, ranks, column, row);
   }
 
   /**
@@ -209,6 +214,228 @@ public final class TensorCopy {
       int column,
       int row) {
     TensorView.of(matrix).store(shared, from, column, row);
+  }
+
+  /** Starts to load the box whose first element is {@code [plane][row][column]}. */
+  @Intrinsic(
+      value = "java::load_box_3d($0 + $1, $2, $3, $4, $5, $6 + $7)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && java::is_shared($6 + $7, 8)",
+      otherwise = Demands.BOX)
+  public static void load(
+      @Indexed(reads = false) short[] shared,
+      int to,
+      @ReadOnly TensorMap<short[][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      @Indexed long[] barriers,
+      int barrier) {
+    TensorView.of(tensor).load(shared, to, barriers, barrier, column, row, plane);
+  }
+
+  /** Starts to store the box whose first element is {@code [plane][row][column]}. */
+  @Intrinsic(
+      value = "java::store_box_3d($0 + $1, $2, $3, $4, $5)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && ($3 | $4 | $5) >= 0",
+      otherwise = Demands.BOX)
+  public static void store(
+      @Indexed(writes = false) short[] shared,
+      int from,
+      TensorMap<short[][][]> tensor,
+      int column,
+      int row,
+      int plane) {
+    TensorView.of(tensor).store(shared, from, column, row, plane);
+  }
+
+  /** Starts to load the box whose first element is {@code [volume][plane][row][column]}. */
+  @Intrinsic(
+      value = "java::load_box_4d($0 + $1, $2, $3, $4, $5, $6, $7 + $8)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && java::is_shared($7 + $8, 8)",
+      otherwise = Demands.BOX)
+  public static void load(
+      @Indexed(reads = false) short[] shared,
+      int to,
+      @ReadOnly TensorMap<short[][][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      int volume,
+      @Indexed long[] barriers,
+      int barrier) {
+    TensorView.of(tensor).load(shared, to, barriers, barrier, column, row, plane, volume);
+  }
+
+  /** Starts to store the box whose first element is {@code [volume][plane][row][column]}. */
+  @Intrinsic(
+      value = "java::store_box_4d($0 + $1, $2, $3, $4, $5, $6)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && ($3 | $4 | $5 | $6) >= 0",
+      otherwise = Demands.BOX)
+  public static void store(
+      @Indexed(writes = false) short[] shared,
+      int from,
+      TensorMap<short[][][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      int volume) {
+    TensorView.of(tensor).store(shared, from, column, row, plane, volume);
+  }
+
+  /** Starts to load the box whose first element is {@code [plane][row][column]}. */
+  @Intrinsic(
+      value = "java::load_box_3d($0 + $1, $2, $3, $4, $5, $6 + $7)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && java::is_shared($6 + $7, 8)",
+      otherwise = Demands.BOX)
+  public static void load(
+      @Indexed(reads = false) int[] shared,
+      int to,
+      @ReadOnly TensorMap<int[][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      @Indexed long[] barriers,
+      int barrier) {
+    TensorView.of(tensor).load(shared, to, barriers, barrier, column, row, plane);
+  }
+
+  /** Starts to store the box whose first element is {@code [plane][row][column]}. */
+  @Intrinsic(
+      value = "java::store_box_3d($0 + $1, $2, $3, $4, $5)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && ($3 | $4 | $5) >= 0",
+      otherwise = Demands.BOX)
+  public static void store(
+      @Indexed(writes = false) int[] shared,
+      int from,
+      TensorMap<int[][][]> tensor,
+      int column,
+      int row,
+      int plane) {
+    TensorView.of(tensor).store(shared, from, column, row, plane);
+  }
+
+  /** Starts to load the box whose first element is {@code [volume][plane][row][column]}. */
+  @Intrinsic(
+      value = "java::load_box_4d($0 + $1, $2, $3, $4, $5, $6, $7 + $8)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && java::is_shared($7 + $8, 8)",
+      otherwise = Demands.BOX)
+  public static void load(
+      @Indexed(reads = false) int[] shared,
+      int to,
+      @ReadOnly TensorMap<int[][][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      int volume,
+      @Indexed long[] barriers,
+      int barrier) {
+    TensorView.of(tensor).load(shared, to, barriers, barrier, column, row, plane, volume);
+  }
+
+  /** Starts to store the box whose first element is {@code [volume][plane][row][column]}. */
+  @Intrinsic(
+      value = "java::store_box_4d($0 + $1, $2, $3, $4, $5, $6)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && ($3 | $4 | $5 | $6) >= 0",
+      otherwise = Demands.BOX)
+  public static void store(
+      @Indexed(writes = false) int[] shared,
+      int from,
+      TensorMap<int[][][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      int volume) {
+    TensorView.of(tensor).store(shared, from, column, row, plane, volume);
+  }
+
+  /** Starts to load the box whose first element is {@code [plane][row][column]}. */
+  @Intrinsic(
+      value = "java::load_box_3d($0 + $1, $2, $3, $4, $5, $6 + $7)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && java::is_shared($6 + $7, 8)",
+      otherwise = Demands.BOX)
+  public static void load(
+      @Indexed(reads = false) float[] shared,
+      int to,
+      @ReadOnly TensorMap<float[][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      @Indexed long[] barriers,
+      int barrier) {
+    TensorView.of(tensor).load(shared, to, barriers, barrier, column, row, plane);
+  }
+
+  /** Starts to store the box whose first element is {@code [plane][row][column]}. */
+  @Intrinsic(
+      value = "java::store_box_3d($0 + $1, $2, $3, $4, $5)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && ($3 | $4 | $5) >= 0",
+      otherwise = Demands.BOX)
+  public static void store(
+      @Indexed(writes = false) float[] shared,
+      int from,
+      TensorMap<float[][][]> tensor,
+      int column,
+      int row,
+      int plane) {
+    TensorView.of(tensor).store(shared, from, column, row, plane);
+  }
+
+  /** Starts to load the box whose first element is {@code [volume][plane][row][column]}. */
+  @Intrinsic(
+      value = "java::load_box_4d($0 + $1, $2, $3, $4, $5, $6, $7 + $8)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && java::is_shared($7 + $8, 8)",
+      otherwise = Demands.BOX)
+  public static void load(
+      @Indexed(reads = false) float[] shared,
+      int to,
+      @ReadOnly TensorMap<float[][][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      int volume,
+      @Indexed long[] barriers,
+      int barrier) {
+    TensorView.of(tensor).load(shared, to, barriers, barrier, column, row, plane, volume);
+  }
+
+  /** Starts to store the box whose first element is {@code [volume][plane][row][column]}. */
+  @Intrinsic(
+      value = "java::store_box_4d($0 + $1, $2, $3, $4, $5, $6)",
+      effect = Effect.ATOMIC,
+      architecture = "sm_90",
+      requires = HOLDS_BOX + " && ($3 | $4 | $5 | $6) >= 0",
+      otherwise = Demands.BOX)
+  public static void store(
+      @Indexed(writes = false) float[] shared,
+      int from,
+      TensorMap<float[][][][]> tensor,
+      int column,
+      int row,
+      int plane,
+      int volume) {
+    TensorView.of(tensor).store(shared, from, column, row, plane, volume);
   }
 
   /**

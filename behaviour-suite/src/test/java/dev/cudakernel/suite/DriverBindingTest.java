@@ -112,6 +112,12 @@ class DriverBindingTest {
   }
 
   @Test
+  void aTensorMapHasTheLengthsAndStridesOfItsView() {
+    assumePtx();
+    mock.jvm().run(ShapedTensorTest.OnMock.class).successfulOutput();
+  }
+
+  @Test
   void launchesOnBlocksAndOnRecordsOfSlicesAllocateNothing() {
     assumePtx();
     mock.jvm().run(Launches.class).successfulOutput();

@@ -119,6 +119,13 @@ public final class MockDriver {
         .invokeLong(new Object[] {position});
   }
 
+  /** Describes the last tensor map that this thread encoded, from its innermost axis on. */
+  static String tensorMap() {
+    return NativeLibrary.getInstance("libcuda.so.1")
+        .getFunction("mockTensorMap")
+        .invokeString(new Object[0], false);
+  }
+
   private static int call(String name, int argument) {
     return NativeLibrary.getInstance("libcuda.so.1")
         .getFunction(name)

@@ -34,6 +34,7 @@ enum Kind { CONTEXT, STREAM, EVENT, MODULE, FUNCTION, GRAPH, EXECUTABLE, POOL, K
 static std::atomic<int> live[KINDS], peak[KINDS], failNextWith, watched;
 static std::atomic<long long> lastParameters[32];
 static thread_local CUcontext current;
+static thread_local std::string lastTensorMap;
 
 // A handle that is destroyed keeps its memory, so that a later use is found and does no harm.
 template <Kind K> struct Handle {
@@ -168,6 +169,7 @@ int mockPeak(int kind) { return peak[kind]; }
 int mockFailNextLaunch(int code) { return failNextWith.exchange(code); }
 // The first eight bytes of the first so many parameters, of the launch that ran last.
 int mockWatchParameters(int count) { return watched.exchange(count); }
+const char *mockTensorMap() { return lastTensorMap.c_str(); }
 long long mockParameter(int position) { return lastParameters[position]; }
 
 CUresult cuInit(unsigned flags) { CALL(flags); return CUDA_SUCCESS; }
@@ -272,10 +274,16 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data) {
   ON_STREAM(stream);
   return enqueue(stream, true, [=] { function(data); });
 }
-CUresult cuTensorMapEncodeTiled(CUtensorMap *, CUtensorMapDataType type, cuuint32_t rank, void *, const cuuint64_t *sizes,
+CUresult cuTensorMapEncodeTiled(CUtensorMap *, CUtensorMapDataType type, cuuint32_t rank, void *address, const cuuint64_t *sizes,
                                 const cuuint64_t *strides, const cuuint32_t *box, const cuuint32_t *steps, CUtensorMapInterleave interleave,
                                 CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill beyond) {
   IN_CONTEXT(type, rank, sizes[0], sizes[1], strides[0], box[0], box[1], steps[0], steps[1], interleave, swizzle, promotion, beyond);
+  if (rank < 1 || rank > 5 || (size_t) address % 16 != 0) return CUDA_ERROR_INVALID_VALUE;
+  lastTensorMap = "type " + std::to_string(type) + " at " + std::to_string((size_t) address) + " swizzle " + std::to_string(swizzle);
+  for (unsigned i = 0; i < rank; i++) {
+    if (sizes[i] == 0 || box[i] < 1 || box[i] > 256 || steps[i] != 1 || (i > 0 && strides[i - 1] % 16 != 0)) return CUDA_ERROR_INVALID_VALUE;
+    lastTensorMap += ", " + std::to_string(box[i]) + " of " + std::to_string(sizes[i]) + (i > 0 ? " by " + std::to_string(strides[i - 1]) : "");
+  }
   return CUDA_SUCCESS;
 }
 

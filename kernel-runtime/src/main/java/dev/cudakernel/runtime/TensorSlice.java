@@ -4,7 +4,8 @@ import java.util.Set;
 
 /**
  * A slice as a matrix that is stored row by row and copied in boxes: the argument for a kernel's
- * {@code TensorMap}. A launch orders and checks it as it does the slice.
+ * {@code TensorMap}. A launch orders and checks it as it does the slice. For more dimensions, see
+ * {@link ShapedTensorSlice}.
  *
  * @param <A> {@code short[]}, {@code int[]} or {@code float[]}
  * @param slice the elements, at least one row of them. It must start at a multiple of 16 bytes

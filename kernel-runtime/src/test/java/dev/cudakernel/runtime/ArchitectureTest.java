@@ -79,6 +79,7 @@ class ArchitectureTest {
                     DeviceSlice.class,
                     HostSlice.class,
                     TensorSlice.class,
+                    ShapedTensorSlice.class,
                     Device.class,
                     CudaStream.class,
                     CudaEvent.class,

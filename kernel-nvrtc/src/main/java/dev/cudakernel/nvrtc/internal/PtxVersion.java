@@ -58,7 +58,7 @@ public final class PtxVersion {
    * The block's own shared memory is part of that, at the same addresses, so the copy is the same.
    */
   private static String withCopiesToCluster(String ptx) {
-    return ptx.replace(".2d.shared::cta.global.", ".2d.shared::cluster.global.");
+    return ptx.replaceAll("(\\.\\dd\\.shared::)cta(\\.global\\.)", "$1cluster$2");
   }
 
   /** The PTX version of a CUDA release, where 82 stands for 8.2. */

@@ -32,7 +32,7 @@ final class IntrinsicCalls {
   /** The types of an intrinsic's values nest no deeper, unless one contains itself. */
   private static final int MAX_NESTING = 16;
 
-  private static final Pattern TENSOR_MAP = Pattern.compile("/TensorMap<\\[(.)>");
+  private static final Pattern TENSOR_MAP = Pattern.compile("/TensorMap<\\[(\\[*.)>");
 
   private final BytecodeMethods methods;
   private final Steps steps;

@@ -1,6 +1,7 @@
 package dev.cudakernel.processor.ir;
 
 import dev.cudakernel.TensorMap;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +71,21 @@ public record ArrayType(Type element) implements Type {
     return element + "[]";
   }
 
-  /** A tensor map is read and written as an array is. Its length is that of a box. */
-  public static ArrayType tensorMap(Type element) {
+  /**
+   * A tensor map is read and written as an array is. Its length is that of a box. Its struct has a
+   * field for each dimension of the mapped array, so that maps of different ranks differ in type.
+   *
+   * @param component the type that one index into the mapped array gives
+   */
+  public static ArrayType tensorMap(Type component) {
+    Type element = new ArrayType(component).leaf();
+    List<StructType.Field> fields = new ArrayList<>();
+    fields.add(new StructType.Field("element", element));
+    for (Type inner = component; inner instanceof ArrayType row; inner = row.element) {
+      fields.add(new StructType.Field("axis" + fields.size(), element));
+    }
     return new ArrayType(
-        new StructType(
-            TensorMap.class.getName(),
-            List.of(new StructType.Field("element", element)),
-            null,
-            null));
+        new StructType(TensorMap.class.getName(), List.copyOf(fields), null, null));
   }
 
   public boolean isTensorMap() {

@@ -3,6 +3,7 @@ package dev.cudakernel.processor.ir;
 import static java.util.stream.Collectors.joining;
 
 import dev.cudakernel.internal.TensorShape;
+import java.util.List;
 
 /** How a concrete type lies in memory. The runtime lays records out by the same rules: C's. */
 public final class Layout {
@@ -78,7 +79,8 @@ public final class Layout {
               .collect(joining(",", "{", "}"));
     }
     if (type instanceof ArrayType map && map.isTensorMap()) {
-      return TensorShape.PREFIX + ((StructType) map.element()).fields().get(0).type() + "[]";
+      List<StructType.Field> axes = ((StructType) map.element()).fields();
+      return TensorShape.PREFIX + axes.get(0).type() + "[]".repeat(axes.size());
     }
     if (type instanceof ArrayType array) {
       return describe(array.leaf()) + "[]".repeat(array.openAxes());

@@ -136,10 +136,14 @@ record Argument(String name, String sourceName, TypeName type, @Nullable ArrayRe
     if (asSlices && holdsArray()) {
       return record == null ? ParameterizedTypeName.get(RuntimeTypes.SLICE, type) : twinOf(record);
     }
-    return type instanceof ParameterizedTypeName map
-        ? ParameterizedTypeName.get(
-            RuntimeTypes.SLICE.peerClass("TensorSlice"), map.typeArguments().get(0))
-        : type;
+    if (!(type instanceof ParameterizedTypeName map)) {
+      return type;
+    }
+    TypeName array = map.typeArguments().get(0);
+    boolean isShaped =
+        array instanceof ArrayTypeName outer && outer.componentType() instanceof ArrayTypeName;
+    return ParameterizedTypeName.get(
+        RuntimeTypes.SLICE.peerClass(isShaped ? "ShapedTensorSlice" : "TensorSlice"), array);
   }
 
   static List<ParameterSpec> parameters(List<Argument> arguments, boolean asSlices) {

@@ -12,6 +12,7 @@ import javax.lang.model.type.TypeMirror;
 public final class TensorMaps {
   private static final Set<TypeKind> ELEMENTS =
       Set.of(TypeKind.SHORT, TypeKind.INT, TypeKind.FLOAT);
+  private static final Set<Integer> DIMENSIONS = Set.of(1, 3, 4);
 
   private TensorMaps() {}
 
@@ -22,8 +23,19 @@ public final class TensorMaps {
             && element.getQualifiedName().contentEquals(TensorMap.class.getName())
             && declared.getTypeArguments().size() == 1
             && declared.getTypeArguments().get(0) instanceof javax.lang.model.type.ArrayType array
-            && ELEMENTS.contains(array.getComponentType().getKind())
+            && isCopied(array)
         ? Optional.of(array)
         : Optional.empty();
+  }
+
+  /** A matrix is an array of one dimension, since its columns are given with the launch. */
+  private static boolean isCopied(TypeMirror array) {
+    TypeMirror element = array;
+    int dimensions = 0;
+    while (element instanceof javax.lang.model.type.ArrayType outer) {
+      element = outer.getComponentType();
+      dimensions++;
+    }
+    return ELEMENTS.contains(element.getKind()) && DIMENSIONS.contains(dimensions);
   }
 }

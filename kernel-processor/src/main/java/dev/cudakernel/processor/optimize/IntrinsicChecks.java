@@ -104,11 +104,13 @@ final class IntrinsicChecks {
       case BARRIER_USE -> aligned(Builtin.IS_ALIGNED_IN_SHARED, 0, Long.BYTES);
       case BOX_LOAD -> {
         box();
-        aligned(Builtin.IS_ALIGNED_IN_SHARED, 5, Long.BYTES);
+        aligned(Builtin.IS_ALIGNED_IN_SHARED, operation.arrays().get(2).position(), Long.BYTES);
       }
       case BOX_STORE -> {
         box();
-        arguments.subList(3, 5).forEach(corner -> between(0, corner, Integer.MAX_VALUE));
+        // The lengths of the arrays follow the corner.
+        int end = arguments.size() - operation.arrays().size();
+        arguments.subList(3, end).forEach(corner -> between(0, corner, Integer.MAX_VALUE));
       }
       default -> {}
     }

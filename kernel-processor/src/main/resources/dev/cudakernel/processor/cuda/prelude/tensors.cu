@@ -111,6 +111,30 @@ __device__ inline void store_box(const void* from, const void* map, int column, 
       : : "l"(map), "r"(column), "r"(row), "r"(shared_address(from)) : "memory");
 }
 
+//: load_box_3d load_box
+__device__ inline void load_box_3d(void* to, const void* map, int column, int row, int plane, void* barrier) {
+  asm volatile("cp.async.bulk.tensor.3d" JAVA_OWN_SHARED ".global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];"
+      : : "r"(shared_address(to)), "l"(map), "r"(column), "r"(row), "r"(plane), "r"(shared_address(barrier)) : "memory");
+}
+
+//: store_box_3d shared_address outlast_copies
+__device__ inline void store_box_3d(const void* from, const void* map, int column, int row, int plane) {
+  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];"
+      : : "l"(map), "r"(column), "r"(row), "r"(plane), "r"(shared_address(from)) : "memory");
+}
+
+//: load_box_4d load_box
+__device__ inline void load_box_4d(void* to, const void* map, int column, int row, int plane, int volume, void* barrier) {
+  asm volatile("cp.async.bulk.tensor.4d" JAVA_OWN_SHARED ".global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4, %5}], [%6];"
+      : : "r"(shared_address(to)), "l"(map), "r"(column), "r"(row), "r"(plane), "r"(volume), "r"(shared_address(barrier)) : "memory");
+}
+
+//: store_box_4d shared_address outlast_copies
+__device__ inline void store_box_4d(const void* from, const void* map, int column, int row, int plane, int volume) {
+  asm volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];"
+      : : "l"(map), "r"(column), "r"(row), "r"(plane), "r"(volume), "r"(shared_address(from)) : "memory");
+}
+
 //: pin
 // Keeps the compiler from moving a use of the accumulators, "sums", across a neighbouring wgmma fence or wait.
 __device__ __forceinline__ void pin(float* sums, int count) {

@@ -3,6 +3,7 @@ package dev.cudakernel.runtime.internal.api;
 import dev.cudakernel.runtime.KernelArguments;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.ShapedTensorSlice;
 import dev.cudakernel.runtime.Slice;
 import dev.cudakernel.runtime.TensorSlice;
 import dev.cudakernel.runtime.internal.backend.Value;
@@ -50,7 +51,7 @@ public final class BoxedArguments implements KernelCall {
       throw new IllegalArgumentException(
           "Argument " + position + " is null. Pass 0L for a null pointer.");
     }
-    if (!(value instanceof TensorSlice)) {
+    if (!(value instanceof TensorSlice || value instanceof ShapedTensorSlice)) {
       var unused = typeOf(value);
     }
   }

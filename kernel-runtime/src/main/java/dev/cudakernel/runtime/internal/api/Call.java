@@ -6,6 +6,7 @@ import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.LaunchAttribute;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
+import dev.cudakernel.runtime.ShapedTensorSlice;
 import dev.cudakernel.runtime.Slice;
 import dev.cudakernel.runtime.TensorSlice;
 import dev.cudakernel.runtime.internal.PerThread;
@@ -13,6 +14,7 @@ import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.launch.LaunchableKernel;
 import dev.cudakernel.runtime.internal.launch.PendingLaunch;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
+import dev.cudakernel.runtime.internal.order.View;
 import dev.cudakernel.runtime.internal.order.WorkQueue;
 import dev.cudakernel.runtime.spi.KernelCall;
 import dev.cudakernel.runtime.spi.SliceRecord;
@@ -106,7 +108,24 @@ public final class Call implements KernelCall {
                   tensor.columns(), tensor.boxRows(), tensor.boxColumns(), tensor.swizzled())
               .bits());
     }
+    if (value instanceof ShapedTensorSlice<?> tensor) {
+      return putTensor(Bridge.get().view(tensor.slice()), tensor.box(), tensor.swizzled());
+    }
     return add(value == null ? null : Value.of(value), 0);
+  }
+
+  private KernelCall putTensor(View<?> view, List<Integer> box, boolean swizzled) {
+    int last = box.size() - 1;
+    return add(
+        view,
+        new TensorShape(
+                (int) view.region().length(last),
+                last == 3 ? box.get(0) : 1,
+                box.get(last - 2),
+                box.get(last - 1),
+                box.get(last),
+                swizzled)
+            .bits());
   }
 
   private KernelCall add(@Nullable Object value, long bits) {

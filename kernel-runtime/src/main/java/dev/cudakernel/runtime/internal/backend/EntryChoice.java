@@ -81,8 +81,7 @@ public final class EntryChoice implements Precondition.Inputs {
   /** A kernel sees the elements of a box as the length of a tensor map. */
   private static long length(Launch launch, int position, int axis) {
     if (launch.code().parametersOnGpu().get(position).isTensorMap()) {
-      TensorShape shape = TensorShape.of(launch.bits(position));
-      return (long) shape.boxRows() * shape.boxColumns();
+      return TensorShape.of(launch.bits(position)).boxElements();
     }
     return launch.region(position).length(axis);
   }

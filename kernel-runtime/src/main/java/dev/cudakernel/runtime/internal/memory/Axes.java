@@ -63,6 +63,11 @@ public final class Axes {
     return new Axes(lengths.clone(), strides);
   }
 
+  /** The axes of a matrix with no gaps, whose elements have so many bytes. */
+  public static Axes ofMatrix(int elementBytes, long rows, long columns) {
+    return new Axes(new long[] {rows, columns}, new long[] {columns * elementBytes, elementBytes});
+  }
+
   /** As Java writes the lengths of a new array. */
   public static String describe(long... lengths) {
     return LongStream.of(lengths).mapToObj(n -> "[" + n + "]").collect(Collectors.joining());

@@ -244,7 +244,7 @@ final class LaunchBuffer {
     TensorMaps.encode(context, address + nextValue, matrix, shape);
     bytes.putLong(POINTERS + 8 * count++, address + nextValue);
     nextValue += TensorMaps.BYTES;
-    add((long) shape.boxRows() * shape.boxColumns());
+    add(shape.boxElements());
   }
 
   private void finish(Launch launch) {

@@ -1,4 +1,5 @@
 package dev.cudakernel.algorithms;
+import org.jspecify.annotations.Nullable;
 
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.Half;
@@ -13,35 +14,46 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The matrix product C = A × B, of any size. All three are stored row by row, and C is floats. A
- * call enqueues its work and returns.
+ * The matrix product C = A × B, of any size. A call enqueues its work and returns.
  *
- * <p>16-bit floats go through the tensor cores and are summed as floats, which needs sm_80. It is
- * fastest where every row starts at a multiple of 16 bytes.
+ * <pre>{@code
+ * Matmul.HALVES.of(x, weights).transposeB().into(y, stream);
+ * }</pre>
+ *
+ * <p>{@link #of} and {@link #ofBatches} take arrays of arrays, and have all the forms. {@code
+ * multiply} takes flat arrays that are stored row by row, gives floats, and can have an epilogue of
+ * your own. 16-bit floats go through the tensor cores and are summed as floats, which needs sm_80.
  *
  * @param <A> the array type of A and B
  */
 public final class Matmul<A> {
   /**
-   * The product of floats. Each element is a chain of {@code Math.fma}, and so the same on every
-   * device.
+   * The product of floats. With {@code multiply}, each element is a chain of {@code Math.fma}, and
+   * so the same on every device.
    */
-  public static final Matmul<float[]> FLOATS = ofFloats(new PlainProductsLauncher.FloatsFunction());
+  public static final Matmul<float[]> FLOATS =
+      ofFloats(new PlainProductsLauncher.FloatsFunction()).with(ProductEngines.FLOATS);
+
+  /** The product of doubles, by {@link #of} and {@link #ofBatches} alone. */
+  public static final Matmul<double[]> DOUBLES =
+      new Matmul<>(Format.DOUBLE, call -> {}, ProductEngines.DOUBLES);
 
   /** The product of {@link Half}. */
   public static final Matmul<Half[]> HALVES =
       ofHalves(new PlainProductsLauncher.HalvesFunction())
-          .onHopper(new PlainProductsLauncher.HopperHalvesFunction());
+          .onHopper(new PlainProductsLauncher.HopperHalvesFunction())
+          .with(ProductEngines.HALVES);
 
   /** The product of {@link BFloat16}. */
   public static final Matmul<BFloat16[]> BFLOATS =
       ofBFloats(new PlainProductsLauncher.BfloatsFunction())
-          .onHopper(new PlainProductsLauncher.HopperBFloatsFunction());
+          .onHopper(new PlainProductsLauncher.HopperBFloatsFunction())
+          .with(ProductEngines.BFLOATS);
 
   private static final int HOPPER = 90;
 
   /** The longest side of a matrix. It leaves room for a tile's worth of indices past the end. */
-  private static final int MAX_SIDE = Integer.MAX_VALUE - 2048;
+  static final int MAX_SIDE = Integer.MAX_VALUE - 2048;
 
   private record Call(
       Slice<?> a,
@@ -66,6 +78,7 @@ public final class Matmul<A> {
 
   private enum Format {
     FLOAT,
+    DOUBLE,
     HALF,
     BFLOAT
   }
@@ -73,9 +86,40 @@ public final class Matmul<A> {
   private final Format format;
   private final Consumer<Call> launcher;
 
+  /** Null in a product by a user's kernel. */
+  private final @Nullable ProductEngine<A> engine;
+
   private Matmul(Format format, Consumer<Call> launcher) {
+    this(format, launcher, null);
+  }
+
+  private Matmul(Format format, Consumer<Call> launcher, @Nullable ProductEngine<A> engine) {
     this.format = format;
     this.launcher = launcher;
+    this.engine = engine;
+  }
+
+  private Matmul<A> with(ProductEngine<A> forms) {
+    return new Matmul<>(format, launcher, forms);
+  }
+
+  /** The product of two matrices, which may be views with gaps. */
+  public MatrixProduct<A[], float[][]> of(Slice<A[]> a, Slice<A[]> b) {
+    return new MatrixProduct<>(requireEngine(), a, b);
+  }
+
+  /** The product of each matrix of A with that of B. A batch of one matrix serves for all. */
+  public MatrixProduct<A[][], float[][][]> ofBatches(Slice<A[][]> a, Slice<A[][]> b) {
+    return new MatrixProduct<>(requireEngine(), a, b);
+  }
+
+  private ProductEngine<A> requireEngine() {
+    if (engine == null) {
+      throw new IllegalStateException(
+          "A product by a kernel of your own takes only flat arrays. Call multiply, or write the"
+              + " kernel with tiles.");
+    }
+    return engine;
   }
 
   /** A product by a kernel of your own, which calls {@link Product#ofFloats} with its epilogue. */
@@ -127,9 +171,9 @@ public final class Matmul<A> {
    * is sm_90 or the CPU.
    */
   public Matmul<A> onHopper(KernelFunction<Product_HopperSignature> kernel) {
-    if (format == Format.FLOAT) {
+    if (format == Format.FLOAT || format == Format.DOUBLE) {
       throw new IllegalStateException(
-          "A product of floats has no kernel for Hopper. Use it as it is.");
+          "A product of floats or doubles has no kernel for Hopper. Use it as it is.");
     }
     return new Matmul<>(
         format,
@@ -184,6 +228,10 @@ public final class Matmul<A> {
       int k,
       Slice<float[]> parameters,
       CudaStream stream) {
+    if (format == Format.DOUBLE) {
+      throw new IllegalStateException(
+          "A product of doubles gives no floats. Reshape the slices, and call of(a, b).into(c).");
+    }
     if (IntStream.of(m, n, k).anyMatch(side -> side < 0 || side > MAX_SIDE)) {
       throw new IllegalArgumentException(
           "m, n and k are "

@@ -1,4 +1,5 @@
 package dev.cudakernel.algorithms;
+import java.util.stream.LongStream;
 
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.DeviceSlice;
@@ -19,6 +20,15 @@ final class Scratch implements AutoCloseable {
 
   <A> Slice<A> take(Class<A> type, long length) {
     return keep(stream.device().memoryPool().allocateUninitializedAsync(type, length, stream));
+  }
+
+  /** An array of arrays. */
+  <A> Slice<A> take(Class<A> type, long... shape) {
+    Class<?> row = type;
+    while (row.getComponentType().isArray()) {
+      row = row.getComponentType();
+    }
+    return take(row, LongStream.of(shape).reduce(1, Math::multiplyExact)).reshape(type, shape);
   }
 
   <A> Slice<A> zeros(Class<A> type, long length) {

@@ -1,4 +1,6 @@
 package dev.cudakernel.runtime;
+import dev.cudakernel.runtime.internal.memory.Axes;
+import java.util.Objects;
 
 import dev.cudakernel.runtime.internal.api.LentViews;
 import dev.cudakernel.runtime.internal.api.SliceWatch;
@@ -210,6 +212,18 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
     return view.shape();
   }
 
+  /**
+   * How many elements lie from one index of an axis to the next, where 0 is the outermost. For the
+   * rows of a matrix, BLAS calls this the leading dimension.
+   *
+   * @throws IndexOutOfBoundsException if it has no such axis
+   */
+  public final long stride(int axis) {
+    Axes axes = view.region().axes();
+    Objects.checkIndex(axis, axes == null ? 1 : axes.rank());
+    return axes == null ? 1 : axes.stride(axis) / view.region().type().size();
+  }
+
   /** The type of array that it stands for, such as {@code float[].class}. */
   public final Class<A> arrayType() {
     return view.type().arrayType();
@@ -262,7 +276,7 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
    * A view of the same elements in another shape, such as {@code reshape(float[][].class, rows,
    * columns)}.
    *
-   * @throws IllegalArgumentException if that has another number of elements, or this slice has gaps
+   * @throws IllegalArgumentException if that has another number of elements, or if this slice has gaps and the shape does more than put axes of length 1 before its own
    */
   public <B> Slice<B> reshape(Class<B> arrayType, long... shape) {
     return with(view.reshape(ElementType.of(arrayType), shape));

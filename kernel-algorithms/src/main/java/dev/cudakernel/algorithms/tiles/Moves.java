@@ -23,44 +23,57 @@ final class Moves {
     this.left = left;
   }
 
-  /** The element at a row and a column, which lie inside the matrix. */
+  /** What to do with a line whose row the matrix has. */
+  private interface LineAction {
+    void run(int line, int row);
+  }
+
+  /** The element in a column that a row has. */
   private interface Reader {
-    float at(int row, int column);
+    float at(int column);
+  }
+
+  private void forLinesInside(int height, LineAction action) {
+    for (@Unroll int line = 0; line < fragments.lines(); line++) {
+      int y = top + fragments.rowOf(line);
+      if (y >= 0 && y < height) {
+        action.run(line, y);
+      }
+    }
   }
 
   void load(float[][] matrix) {
-    load(matrix.length, matrix.length == 0 ? 0 : matrix[0].length, (y, x) -> matrix[y][x]);
+    tile.map(unused -> 0);
+    forLinesInside(
+        matrix.length,
+        (line, y) -> {
+          float[] row = matrix[y];
+          load(line, row.length, x -> row[x]);
+        });
   }
 
   <T> void load(T[][] matrix) {
     boolean bfloats = TileTarget.holdsBFloats(matrix);
-    load(
+    tile.map(unused -> 0);
+    forLinesInside(
         matrix.length,
-        matrix.length == 0 ? 0 : matrix[0].length,
-        (y, x) -> tile.toFloat(TileCopies.bitsAt(matrix[y], x), bfloats));
+        (line, y) -> {
+          T[] row = matrix[y];
+          load(line, row.length, x -> tile.toFloat(TileCopies.bitsAt(row, x), bfloats));
+        });
   }
 
-  private void load(int height, int width, Reader reader) {
-    for (@Unroll int line = 0; line < fragments.lines(); line++) {
-      int y = top + fragments.rowOf(line);
-      for (@Unroll int i = 0; i < fragments.perLine(); i++) {
-        int x = left + fragments.firstColumn() + fragments.offsetOf(i);
-        float value = 0;
-        if (y >= 0 && y < height && x >= 0 && x < width) {
-          value = reader.at(y, x);
-        }
-        tile.values[fragments.register(line, i)] = value;
+  private void load(int line, int width, Reader reader) {
+    for (@Unroll int i = 0; i < fragments.perLine(); i++) {
+      int x = left + fragments.firstColumn() + fragments.offsetOf(i);
+      if (x >= 0 && x < width) {
+        tile.values[fragments.register(line, i)] = reader.at(x);
       }
     }
   }
 
   void store(float[][] matrix) {
-    for (@Unroll int line = 0; line < fragments.lines(); line++) {
-      int y = top + fragments.rowOf(line);
-      if (y >= 0 && y < matrix.length) {
-        store(line, matrix[y]);
-      }
-    }
+    forLinesInside(matrix.length, (line, y) -> store(line, matrix[y]));
   }
 
   private void store(int line, float[] row) {

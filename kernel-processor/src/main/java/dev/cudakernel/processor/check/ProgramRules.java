@@ -1,4 +1,5 @@
 package dev.cudakernel.processor.check;
+import dev.cudakernel.processor.analysis.ArrayFlow;
 
 import static java.util.Objects.requireNonNull;
 
@@ -65,14 +66,7 @@ public final class ProgramRules {
       String text = "loops nest more than " + MAX_LOOP_DEPTH + " deep, with those of the helpers";
       findings.add(Finding.of(Problem.TOO_LARGE, program.kernel().at(), text));
     }
-    long argumentBytes =
-        program.arguments().stream()
-            .mapToLong(
-                p ->
-                    p.type() instanceof ArrayType array && array.isTensorMap()
-                        ? TENSOR_MAP_BYTES
-                        : Layout.roundUp(Layout.size(p.type()), Long.BYTES))
-            .sum();
+    long argumentBytes = argumentBytes(program) + (linked.complete() ? mapBytes(program) : 0);
     if (argumentBytes > MAX_ARGUMENT_BYTES) {
       findings.add(
           Finding.of(
@@ -94,6 +88,24 @@ public final class ProgramRules {
               reduction.type() + ", which takes more than " + MAX_RESULT_BYTES + " bytes"));
     }
     return findings;
+  }
+
+  private static long argumentBytes(Program program) {
+    return program.arguments().stream()
+        .mapToLong(
+            p ->
+                p.type() instanceof ArrayType array && array.isTensorMap()
+                    ? TENSOR_MAP_BYTES
+                    : Layout.roundUp(Layout.size(p.type()), Long.BYTES))
+        .sum();
+  }
+
+  /** The tensor maps that a launch adds for tiles. */
+  private static long mapBytes(Program program) {
+    return program.options().isHopperForm()
+        ? TENSOR_MAP_BYTES
+            * program.arguments().stream().filter(ArrayFlow.ofKernel(program)::isCopiedInBulk).count()
+        : 0;
   }
 
   private static boolean isShared(Stmt statement) {

@@ -248,7 +248,7 @@ final class Arguments {
     int last = axes.rank() - 1;
     long addressBits = view.isOnHeap() ? axes.length(last) * axes.stride(last) : view.region().start();
     for (int axis = 0; axis < last && !view.isOnHeap(); axis++) {
-      addressBits |= axes.stride(axis);
+      addressBits |= axes.length(axis) == 1 ? 0 : axes.stride(axis);
     }
     return axes.count() > 0 && addressBits % TENSOR_ALIGNMENT == 0;
   }

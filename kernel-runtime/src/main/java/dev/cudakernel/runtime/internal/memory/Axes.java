@@ -113,6 +113,18 @@ public final class Axes {
     return new Axes(changed, strides);
   }
 
+  /** These axes, after as many of length 1 as make a rank. */
+  public Axes withRank(int rank) {
+    int added = rank - rank();
+    long[] moreLengths = new long[rank];
+    long[] moreStrides = new long[rank];
+    Arrays.fill(moreLengths, 1);
+    Arrays.fill(moreStrides, lengths[0] * strides[0]);
+    System.arraycopy(lengths, 0, moreLengths, added, rank());
+    System.arraycopy(strides, 0, moreStrides, added, rank());
+    return new Axes(moreLengths, moreStrides);
+  }
+
   /** Whether Java would call the shapes equal. It knows no lengths within an empty axis. */
   public boolean hasShapeOf(Axes other) {
     int axis = Arrays.mismatch(lengths, other.lengths);

@@ -1,4 +1,5 @@
 package dev.cudakernel.runtime.internal.order;
+import java.util.Arrays;
 
 import dev.cudakernel.runtime.internal.fault.Failure;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
@@ -178,6 +179,14 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
 
   /** The same elements in another shape. */
   public <B> View<B> reshape(ElementType<B> other, long... lengths) {
+    Axes own = region.axes();
+    if (own != null && region.hasGaps() && other.flat() == type.flat() && other.rank() >= own.rank()) {
+      requireOpen();
+      Axes wider = own.withRank(other.rank());
+      if (Arrays.equals(wider.lengths(), lengths)) {
+        return along(other, wider);
+      }
+    }
     View<?> flat = flat();
     if (other.flat() != flat.type) {
       throw new IllegalArgumentException(

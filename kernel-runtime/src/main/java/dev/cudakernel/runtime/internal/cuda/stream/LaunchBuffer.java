@@ -239,12 +239,13 @@ final class LaunchBuffer {
     }
   }
 
-  private void addTensorMap(Region matrix, TensorShape shape) {
+  /** Adds room for a tensor map, and gives its address. */
+  private long addTensorMap() {
     nextValue += (int) (-(address + nextValue) & (TensorMaps.ALIGNMENT - 1));
-    TensorMaps.encode(context, address + nextValue, matrix, shape);
-    bytes.putLong(POINTERS + 8 * count++, address + nextValue);
+    long map = address + nextValue;
+    bytes.putLong(POINTERS + 8 * count++, map);
     nextValue += TensorMaps.BYTES;
-    add(shape.boxElements());
+    return map;
   }
 
   private void finish(Launch launch) {
@@ -252,12 +253,17 @@ final class LaunchBuffer {
     for (int i = 0; i < parameters.size(); i++) {
       Value value = launch.value(i);
       if (parameters.get(i).isTensorMap()) {
-        addTensorMap(launch.region(i), TensorShape.of(launch.bits(i)));
+        TensorShape shape = TensorShape.of(launch.bits(i));
+        TensorMaps.encode(context, addTensorMap(), launch.region(i), shape);
+        add(shape.boxElements());
       } else if (parameters.get(i).isArray()) {
         Region region = launch.region(i);
         add(region.start());
         if (!launch.code().descriptor().traits().contains(KernelDescriptor.Trait.FOREIGN)) {
           addAxes(region);
+        }
+        if (parameters.get(i).mapped()) {
+          TensorMaps.encodeForTiles(context, addTensorMap(), region);
         }
       } else if (value != null) {
         add(value.bytes());

@@ -1,4 +1,6 @@
 package dev.cudakernel.runtime.internal.cuda.stream;
+import dev.cudakernel.internal.TileCopies;
+import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.TensorShape;
 import dev.cudakernel.runtime.internal.cuda.driver.Context;
@@ -17,6 +19,7 @@ final class TensorMaps {
   private static final int UINT64 = 4;
   private static final int SWIZZLE_128B = 3;
   private static final int L2_PROMOTION_128B = 2;
+  private static final int[] TILE_BOX = {1, 1, TileCopies.BOX, TileCopies.BOX};
 
   private TensorMaps() {}
 
@@ -28,6 +31,12 @@ final class TensorMaps {
             ? axes
             : Axes.ofMatrix(array.type().size(), array.length() / shape.columns(), shape.columns());
     encode(context, map, array.along(all), shape.box(all.rank()), shape.swizzled());
+  }
+
+  /** Writes the map through which tiles read an array of arrays. It always has four axes. */
+  static void encodeForTiles(Context context, long map, Region array) {
+    Axes axes = requireNonNull(array.axes()).withRank(TILE_BOX.length);
+    encode(context, map, array.along(axes), TILE_BOX, true);
   }
 
   /**
@@ -51,7 +60,8 @@ final class TensorMaps {
       lengths[i] = array.length(axis);
       sides[i] = box[axis];
       if (axes != null && i > 0) {
-        strides[i - 1] = axes.stride(axis);
+        // The driver demands an aligned stride even where no step is ever taken.
+        strides[i - 1] = lengths[i] == 1 ? (axes.stride(axis) + 15) & -16 : axes.stride(axis);
       }
     }
     context.check(

@@ -1,0 +1,129 @@
+package dev.cudakernel.algorithms;
+
+import static dev.cudakernel.Gpu.blockIdx;
+
+import dev.cudakernel.BFloat16;
+import dev.cudakernel.Constant;
+import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Half;
+import dev.cudakernel.Index;
+import dev.cudakernel.Shared;
+import dev.cudakernel.algorithms.tiles.FloatTile;
+import dev.cudakernel.algorithms.tiles.TileSequence;
+import dev.cudakernel.algorithms.tiles.Tiles;
+
+/**
+ * The products of 16-bit floats, in which a block makes one tile of C. A <i>form</i> is a size of
+ * tile and the transpositions, as one constant, since only some of their combinations are built.
+ */
+final class TensorProducts {
+  /** The sizes of tiles: 256 × 128, 128 × 128, 128 × 64 and 64 × 64. */
+  static final int LARGE = 0;
+
+  static final int MEDIUM = 1;
+  static final int NARROW = 2;
+  static final int SMALL = 3;
+  static final int SIZES = 4;
+
+  static final int THREADS = 256;
+  static final int SMALL_THREADS = 128;
+
+  private static final int TRANSPOSED_B = SIZES;
+  private static final int TRANSPOSED_A = 2 * SIZES;
+  private static final int DEPTH = ProductJob.UNIT;
+
+  private TensorProducts() {}
+
+  static int form(int size, boolean transposeA, boolean transposeB) {
+    return size + (transposeA ? TRANSPOSED_A : 0) + (transposeB ? TRANSPOSED_B : 0);
+  }
+
+  static int rows(int size) {
+    return size == LARGE ? 256 : size == SMALL ? 64 : 128;
+  }
+
+  static int columns(int size) {
+    return size == LARGE || size == MEDIUM ? 128 : 64;
+  }
+
+  @CudaKernel(
+      blockDim = THREADS,
+      architecture = "sm_80",
+      specialize = {Half.class, BFloat16.class})
+  static <T> void tiled(
+      @Constant({
+            LARGE,
+            MEDIUM,
+            NARROW,
+            LARGE + TRANSPOSED_B,
+            MEDIUM + TRANSPOSED_B,
+            NARROW + TRANSPOSED_B,
+            MEDIUM + TRANSPOSED_A,
+            MEDIUM + TRANSPOSED_A + TRANSPOSED_B
+          })
+          int form,
+      T[][][] a,
+      T[][][] b,
+      T[][][] c,
+      float[][][] floats,
+      ProductJob job) {
+    Tiles tiles = Tiles.of(Shared.dynamicLongs());
+    multiply(tiles, form, a, b, c, floats, job);
+  }
+
+  @CudaKernel(
+      blockDim = SMALL_THREADS,
+      architecture = "sm_80",
+      specialize = {Half.class, BFloat16.class})
+  static <T> void small(
+      @Constant({SMALL, SMALL + TRANSPOSED_B}) int form,
+      T[][][] a,
+      T[][][] b,
+      T[][][] c,
+      float[][][] floats,
+      ProductJob job) {
+    Tiles tiles = Tiles.of(Shared.dynamicLongs());
+    multiply(tiles, form, a, b, c, floats, job);
+  }
+
+  private static <T> void multiply(
+      Tiles tiles, int form, T[][][] a, T[][][] b, T[][][] c, float[][][] floats, ProductJob job) {
+    int rows = rows(form % SIZES);
+    int columns = columns(form % SIZES);
+    boolean transposeA = (form & TRANSPOSED_A) != 0;
+    boolean transposeB = (form & TRANSPOSED_B) != 0;
+    Product.Corner corner = job.corner(rows, columns);
+    FloatTile sums = tiles.zeros(rows, columns);
+    boolean toFloats = floats.length > 0;
+    if (job.accumulates() && toFloats) {
+      sums.load(floats[blockIdx.z()], corner.row(), corner.column());
+    } else if (job.accumulates()) {
+      sums.load(c[blockIdx.z()], corner.row(), corner.column());
+    }
+    tiles.pipeline(
+        (job.end() - job.start() + DEPTH - 1) / DEPTH,
+        inward(tiles, a[job.batch(a.length)], transposeA, corner.row(), rows, job.start()),
+        inward(tiles, b[job.batch(b.length)], !transposeB, corner.column(), columns, job.start()),
+        (step, left, right) ->
+            sums.addProduct(
+                transposeA ? left.transposed() : left, transposeB ? right.transposed() : right));
+    if (toFloats) {
+      sums.store(floats[blockIdx.z()], corner.row(), corner.column());
+    } else {
+      sums.store(c[blockIdx.z()], corner.row(), corner.column());
+    }
+  }
+
+  /** The tiles along the inner dimension, for some rows of A or columns of B. */
+  private static <T> TileSequence<T> inward(
+      Tiles tiles, T[][] matrix, boolean goesDown, int first, int count, int start) {
+    return goesDown
+        ? tiles.down(matrix, start, first, DEPTH, count)
+        : tiles.across(matrix, first, start, count, DEPTH);
+  }
+
+  @CudaKernel(specialize = {Half.class, BFloat16.class})
+  static <T> void pad(@Index int x, @Index int y, @Index int z, T[][][] from, T[][][] to) {
+    to[z][y][x] = from[z][y][x];
+  }
+}

@@ -118,6 +118,12 @@ class DriverBindingTest {
   }
 
   @Test
+  void tilesGetTheFormAndTheTensorMapsThatTheirArgumentsAllow() {
+    assumePtx();
+    mock.jvm().run(TileTest.OnMock.class).successfulOutput();
+  }
+
+  @Test
   void launchesOnBlocksAndOnRecordsOfSlicesAllocateNothing() {
     assumePtx();
     mock.jvm().run(Launches.class).successfulOutput();

@@ -39,7 +39,9 @@ record TileChoice<T>(TiledFunction<T> tiled, SmallFunction<T> small, PadFunction
     int rows = TensorProducts.rows(size);
     int columns = TensorProducts.columns(size);
     int loaded = Math.min(rows, product.m()) + Math.min(columns, product.n());
-    return Split.best(product, tiles(product, size), Math.max(rows * columns / 32, 3 * loaded), 1);
+    double products = rows * columns / 32.0;
+    // The two never overlap fully, which also keeps a tile from being larger than it need be.
+    return Split.best(product, tiles(product, size), Math.max(products, 3 * loaded) + products / 16, 1);
   }
 
   private static long tiles(Multiplication<?> product, int size) {

@@ -16,6 +16,7 @@ import dev.cudakernel.Half;
 import dev.cudakernel.Int4;
 import dev.cudakernel.MBarrier;
 import dev.cudakernel.Mma;
+import dev.cudakernel.NamedBarrier;
 import dev.cudakernel.Shared;
 import dev.cudakernel.TensorCopy;
 import dev.cudakernel.TensorMap;
@@ -85,6 +86,28 @@ final class Cooperating {
     fault.at(1);
     int before = BlockFold.exclusiveScanInt(total / THREADS, 0, scratch, Integer::sum);
     out[global()] = 7 + loopOn(before - 7 * threadIdx.x(), 0, runaways);
+  }
+
+  /** The first warp hands a value to the second, which hands it back. */
+  @CudaKernel(blockDim = THREADS)
+  static void named(Injection fault, int[] data, int[] sevens, int[] runaways, int[] out) {
+    int[] tile = Shared.ints(THREADS);
+    int t = threadIdx.x();
+    tile[t] = 0;
+    fault.at(0);
+    if (t < Warp.SIZE) {
+      tile[t] = 7;
+      NamedBarrier.arrive(1, THREADS);
+    }
+    fault.at(1);
+    if (t >= Warp.SIZE) {
+      NamedBarrier.sync(1, THREADS);
+      tile[t] = loopOn(tile[THREADS - 1 - t], 7, runaways);
+    }
+    fault.at(2);
+    NamedBarrier.sync(2, THREADS);
+    fault.at(3);
+    out[global()] = loopOn(tile[THREADS - 1 - t], 7, runaways);
   }
 
   /** The first block fills some data and then raises a flag, which the second waits for. */

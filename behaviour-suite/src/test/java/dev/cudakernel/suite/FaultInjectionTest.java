@@ -30,6 +30,7 @@ class FaultInjectionTest extends OnDevice {
     BARRIERS(new CooperatingLauncher.BarriersFunction(), 4),
     WARPS(new CooperatingLauncher.WarpsFunction(), 5),
     FOLDS(new CooperatingLauncher.FoldsFunction(), 2),
+    NAMED(new CooperatingLauncher.NamedFunction(), 4),
     FLAGS(new CooperatingLauncher.FlagsFunction(), 3),
     GRID(new CooperatingLauncher.GridFunction(), 4),
     COPIES(new CooperatingLauncher.CopiesFunction(), 3),

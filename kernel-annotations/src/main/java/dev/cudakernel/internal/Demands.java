@@ -22,6 +22,12 @@ public final class Demands {
           + " method of Shared.";
   public static final String ARRIVALS =
       "A barrier must lie in a shared array, and count from 1 to 1048575 arrivals.";
+  public static final String NAMED_BARRIER =
+      "A named barrier has a number from 1 to 15, and counts a positive multiple of 32 threads, no"
+          + " more than the block has.";
+  public static final String SAME_BARRIER =
+      "All lanes of a warp must come to the same named barrier, and all warps that meet there must"
+          + " give the same number of threads.";
   public static final String PEER =
       "This needs a shared array, and the rank of a block of this cluster.";
   public static final String BOX =

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A thread's place in a grid on the CPU device. Axes are numbered 0 to 2, for x, y and z. */
 public interface GridPlace {
+  /** How many barriers a block has. Number 0 is that of {@code syncThreads}. */
+  int BARRIERS = 16;
+
   static GridPlace current() {
     return KernelThread.current().grid();
   }
@@ -72,6 +75,14 @@ public interface GridPlace {
 
   /** Starts a wait for some lanes. {@link #await} and {@link #leaveWarpCall} must follow. */
   void arriveInWarp(int mask, long value, @Nullable Object object);
+
+  /**
+   * Counts this thread's warp at a named barrier. If the thread waits there, {@link #await} and
+   * {@link #leaveNamedBarrier} must follow.
+   */
+  void arriveAtNamedBarrier(int id, int threads, boolean waits);
+
+  default void leaveNamedBarrier() {}
 
   /** The one place where a thread waits. A resumable form suspends itself in place of this call. */
   void await();

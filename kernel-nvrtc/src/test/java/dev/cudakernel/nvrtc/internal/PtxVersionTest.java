@@ -35,13 +35,13 @@ class PtxVersionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"12000, cluster", "12070, cluster", "12080, cta", "13000, cta"})
-  void aBulkCopyNamesTheMemoryThatTheDriverKnows(int driver, String memory) {
+  @CsvSource({"12000, 2, cluster", "12070, 4, cluster", "12080, 3, cta", "13000, 2, cta"})
+  void aBulkCopyNamesTheMemoryThatTheDriverKnows(int driver, int rank, String memory) {
     String store = "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%rd1, {0, 0}], [%r1];";
-    String load = "cp.async.bulk.tensor.2d.shared::%s.global.mbarrier::complete_tx::bytes";
+    String load = "cp.async.bulk.tensor.%dd.shared::%s.global.mbarrier::complete_tx::bytes";
 
-    assertThat(PtxVersion.lowered(ptx("8.8") + load.formatted("cta") + store, driver))
-        .endsWith(load.formatted(memory) + store);
+    assertThat(PtxVersion.lowered(ptx("8.8") + load.formatted(rank, "cta") + store, driver))
+        .endsWith(load.formatted(rank, memory) + store);
   }
 
   @Test

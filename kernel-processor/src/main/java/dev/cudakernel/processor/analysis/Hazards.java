@@ -97,7 +97,8 @@ public final class Hazards {
   /** The operands that must be right, since nothing checks them. */
   private Stream<Expr> trustedOperands(Stmt.Invoke invoke) {
     NativeCode code = invoke.code();
-    if (usesStateOfOtherThreads(code)) {
+    // A barrier's number and count may pass their checks, and still be those that nobody comes to.
+    if (usesStateOfOtherThreads(code) || Builtin.of(code).isNamedBarrier()) {
       return invoke.arguments().stream();
     }
     if (Builtin.of(code) == Builtin.WARP_WITH_MASK) {

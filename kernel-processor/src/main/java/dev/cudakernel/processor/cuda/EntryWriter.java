@@ -86,6 +86,10 @@ final class EntryWriter {
     if (unit.uses("is_whole_group")) {
       out.line("java::enter_groups();");
     }
+    if (unit.uses("expect_losses")
+        && unit.mayLoseThreads(path == null ? unit.program.kernel().id() : path.function())) {
+      out.line("java::expect_losses(fault);");
+    }
     boolean holdsCluster = unit.hasFaults() && unit.uses("sync_cluster");
     if (holdsCluster) {
       out.line("java::enter_cluster();");

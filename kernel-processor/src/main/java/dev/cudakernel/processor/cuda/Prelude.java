@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
  */
 final class Prelude {
   private static final List<String> FILES =
-      List.of("faults", "checks", "arithmetic", "arrays", "cooperation", "tensors", "tiles", "reductions");
+      List.of("faults", "checks", "arithmetic", "arrays", "cooperation", "tensors", "tiles",
+          "roles", "reductions");
   private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
   private static final Pattern OPTIONAL_LINE = Pattern.compile("(?m)^(.*?) +//\\? (\\w+)\n");
   private static final String ARCHITECTURE = "sm_";

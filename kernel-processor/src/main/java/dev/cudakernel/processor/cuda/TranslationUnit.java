@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.processor.analysis.ProgramFacts;
 import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.MethodId;
@@ -137,6 +138,22 @@ final class TranslationUnit {
             || facts.faulting().contains(function)
             || (facts.needsSoundInput() && facts.cooperation().crossesBlocks())
             || facts.cooperation().syncsGrid());
+  }
+
+  /** Whether a fault may end some threads of a block and not others, in a copy of the kernel. */
+  boolean mayLoseThreads(MethodId root) {
+    // Spoiled input may fault in other blocks alone, and a helper looks for faults in any entry.
+    return watchesForFaults(root)
+        || (facts.needsSoundInput()
+            && program.function(root).statements().stream()
+                .filter(Stmt.Call.class::isInstance)
+                .flatMap(call -> program.statementsFrom(((Stmt.Call) call).callee()).stream())
+                .anyMatch(this::looksForFaults));
+  }
+
+  private boolean looksForFaults(Stmt statement) {
+    return Builtin.invokedBy(statement) == Builtin.STOP_IF_FAULTED
+        || (statement instanceof Stmt.Loop loop && facts.cooperation().maySpin(loop));
   }
 
   /** Whether an intrinsic or a check uses a part of the prelude. */

@@ -18,6 +18,7 @@ import dev.cudakernel.Intrinsic;
 import dev.cudakernel.Long2;
 import dev.cudakernel.MBarrier;
 import dev.cudakernel.Mma;
+import dev.cudakernel.NamedBarrier;
 import dev.cudakernel.Shared;
 import dev.cudakernel.TensorCopy;
 import dev.cudakernel.Warp;
@@ -60,6 +61,9 @@ public enum Builtin {
   WARP_CALL,
   /** {@code syncThreads}. */
   BARRIER,
+  /** A wait at a named barrier. */
+  NAMED_SYNC,
+  NAMED_ARRIVAL,
   ATOMIC,
   AWAIT_PREREQUISITES,
 
@@ -115,6 +119,8 @@ public enum Builtin {
   /** The same int or long, of which the C compiler then knows nothing. */
   OPAQUE("java::opaque($0)", Scalar.VOID),
   STOP_IF_FAULTED("java::stop_if_faulted(fault)", Scalar.VOID),
+  /** A named barrier in a kernel that has faults. The last operand says whether the warp waits. */
+  MEET_WATCHED("java::meet_watched(fault, $0, $1, $2)", Scalar.VOID),
 
   /**
    * An element of an inner array, from the struct that has the array, its offset there, the index
@@ -161,6 +167,8 @@ public enum Builtin {
     WARP_WITH_MASK.is(Warp.class, "shuffle/4", "shuffleUp/4", "shuffleDown/4", "shuffleXor/4");
     WARP_CALL.is(Warp.class);
     BARRIER.is(Gpu.class, "syncThreads");
+    NAMED_SYNC.is(NamedBarrier.class, "sync");
+    NAMED_ARRIVAL.is(NamedBarrier.class, "arrive");
     ATOMIC.is(Atomic.class);
     AWAIT_PREREQUISITES.is(DependentLaunch.class, "await");
     Stream.of(Float4.class, Int4.class, Double2.class, Long2.class)
@@ -285,6 +293,17 @@ public enum Builtin {
   /** A use of an operation that only passes make, and that has an effect. */
   public Stmt invoke(Location at) {
     return new Stmt.Invoke(at, null, code(Intrinsic.Effect.MEMORY), List.of());
+  }
+
+  /** A use of an operation that only passes make, and in which threads wait for each other. */
+  public Stmt invokeTogether(Location at, Expr... arguments) {
+    return new Stmt.Invoke(
+        at, null, code(Intrinsic.Effect.COLLECTIVE, arguments), List.of(arguments));
+  }
+
+  /** Whether it is a use of a named barrier, in either form. */
+  public boolean isNamedBarrier() {
+    return this == NAMED_SYNC || this == NAMED_ARRIVAL || this == MEET_WATCHED;
   }
 
   private NativeCode code(Intrinsic.Effect effect, Expr... arguments) {

@@ -194,6 +194,7 @@ public final class Convergence {
       Stmt statement, Set<MethodId> stopping, Predicate<Stmt.Loop> isWatched) {
     return (statement instanceof Stmt.Loop loop && isWatched.test(loop))
         || Builtin.invokedBy(statement) == Builtin.STOP_IF_FAULTED
+        || Builtin.invokedBy(statement) == Builtin.MEET_WATCHED
         || (statement instanceof Stmt.Invoke invoke
             && invoke.code().effect() == Intrinsic.Effect.GRID)
         || (statement instanceof Stmt.Call call && stopping.contains(call.callee()));

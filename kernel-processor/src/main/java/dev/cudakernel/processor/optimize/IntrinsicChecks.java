@@ -2,7 +2,11 @@ package dev.cudakernel.processor.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.Gpu;
+import dev.cudakernel.Intrinsic;
+import dev.cudakernel.Warp;
 import dev.cudakernel.Wgmma;
+import dev.cudakernel.internal.GridPlace;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.BinaryOp;
 import dev.cudakernel.processor.ir.Builtin;
@@ -10,12 +14,15 @@ import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.Layout;
 import dev.cudakernel.processor.ir.Location;
+import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
+import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.Stmt;
 import dev.cudakernel.processor.ir.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +109,7 @@ final class IntrinsicChecks {
         between(1, arguments.get(2), MAX_ARRIVALS);
       }
       case BARRIER_USE -> aligned(Builtin.IS_ALIGNED_IN_SHARED, 0, Long.BYTES);
+      case NAMED_SYNC, NAMED_ARRIVAL -> namedBarrier();
       case BOX_LOAD -> {
         box();
         aligned(Builtin.IS_ALIGNED_IN_SHARED, operation.arrays().get(2).position(), Long.BYTES);
@@ -130,6 +138,29 @@ final class IntrinsicChecks {
     aligned(Builtin.IS_ALIGNED_IN_SHARED, 3, SWIZZLE_BYTES);
     hasRoom(3, Exprs.binary(BinaryOp.MULTIPLY, sums, Expr.Constant.of(2 * Wgmma.BOX)));
     demands.add(Builtin.IS_WHOLE_GROUP.apply(at));
+  }
+
+  private void namedBarrier() {
+    between(1, arguments.get(0), GridPlace.BARRIERS - 1);
+    Expr threads = arguments.get(1);
+    Expr odd = Exprs.binary(BinaryOp.AND, threads, Expr.Constant.of(Warp.SIZE - 1));
+    demands.add(Exprs.binary(BinaryOp.EQUAL, odd, Expr.Constant.of(0)));
+    demands.add(Exprs.binary(BinaryOp.GREATER, threads, Expr.Constant.of(0)));
+    Expr inBlock =
+        Stream.of("x", "y", "z")
+            .map(this::blockSize)
+            .reduce((a, b) -> Exprs.binary(BinaryOp.MULTIPLY, a, b))
+            .orElseThrow();
+    demands.add(Exprs.binary(BinaryOp.LESS_OR_EQUAL, threads, inBlock));
+  }
+
+  /** What {@code blockDim.x()} and its like are lowered to. */
+  private Expr blockSize(String axis) {
+    MethodId id = new MethodId(Gpu.BlockDim.class.getName(), axis, "");
+    NativeCode code =
+        new NativeCode(
+            id, "blockDim." + axis, List.of(), Scalar.INT, Intrinsic.Effect.POSITION, List.of());
+    return new Expr.Apply(at, code, List.of());
   }
 
   private void box() {

@@ -51,6 +51,7 @@ public final class Optimizer {
     Program asWritten = program;
     Map<MethodId, CheckReasons> checkReasons = thorough ? optimize() : Map.of();
     onProgram("FaultStops", FaultStops::insert);
+    onProgram("WatchedWaits", WatchedWaits::apply);
     onProgram("Convergence", Convergence::thin);
     return new Optimized(program, checkReasons, asWritten);
   }

@@ -29,6 +29,7 @@ final class CheckedBlock {
   private final @Nullable Frame[] places;
 
   private final WarpState[] warps;
+  private final Map<Integer, NamedRound> namedRounds = new HashMap<>();
   private int running;
   private int atBarrier;
   private @Nullable CheckedThread firstAtBarrier;
@@ -42,8 +43,22 @@ final class CheckedBlock {
     int running;
     int waiting;
 
+    /** The lane that waits at a named barrier for the warp. */
+    int atNamedBarrier;
+
     /** The lanes that ran to the kernel's end, and did not return early. */
     int ended;
+  }
+
+  /** One use of a named barrier, from its first arrival until it opens. */
+  private static final class NamedRound {
+    final BarrierRound barrierRound = new BarrierRound();
+    final List<CheckedThread> waiting = new ArrayList<>();
+    int missingThreads;
+
+    NamedRound(int threads) {
+      missingThreads = threads;
+    }
   }
 
   /** One collective call of a warp, such as a shuffle, and the lanes that have reached it. */
@@ -100,6 +115,40 @@ final class CheckedBlock {
     return round;
   }
 
+  /** Counts the warp of a thread. */
+  BarrierRound arriveAtNamedBarrier(
+      CheckedThread thread, Frame call, int id, int count, boolean waits) {
+    NamedRound round = namedRounds.computeIfAbsent(id, unused -> new NamedRound(count));
+    if (waits) {
+      places[thread.rank] = call;
+      warps[thread.rank / Warp.SIZE].atNamedBarrier = 1 << thread.rank;
+      round.waiting.add(thread);
+    }
+    round.missingThreads -= Warp.SIZE;
+    if (round.missingThreads == 0) {
+      namedRounds.remove(id);
+      round.waiting.forEach(each -> warps[each.rank / Warp.SIZE].atNamedBarrier = 0);
+    }
+    requireProgressAtNamedBarriers();
+    return round.barrierRound;
+  }
+
+  /** Throws if a warp waits at a named barrier, and no thread is left that could open it. */
+  private void requireProgressAtNamedBarriers() {
+    if (namedRounds.isEmpty()
+        || Stream.of(warps).anyMatch(each -> (each.waiting | each.atNamedBarrier) != each.running)) {
+      return;
+    }
+    namedRounds.forEach(
+        (id, round) -> {
+          if (!round.waiting.isEmpty()) {
+            CheckedThread first = round.waiting.get(0);
+            throw Reports.closedBarrier(
+                first, requireNonNull(places[first.rank]), id, round.missingThreads);
+          }
+        });
+  }
+
   /** Notes that a thread has ended, and tells whether it was the block's last. */
   boolean leave(CheckedThread thread, boolean returnedEarly) {
     WarpState warp = warps[thread.rank / Warp.SIZE];
@@ -149,6 +198,7 @@ final class CheckedBlock {
       firstAtBarrier = null;
       Stream.of(warps).forEach(each -> each.waiting = 0);
     }
+    requireProgressAtNamedBarriers();
   }
 
   private RuntimeException absent(WarpCall round, int base, int lanes, String instead) {

@@ -29,6 +29,9 @@ final class CheckedPlace implements GridPlace {
   private @Nullable BarrierRound widerBarrier;
   private @Nullable BarrierRound warpSync;
 
+  /** The round of the named barrier at which the thread last arrived, if any. */
+  private @Nullable BarrierRound named;
+
   /** The caller holds the launch's monitor. */
   CheckedPlace(CheckedThread thread, CheckedBlock block, GridPlace delegate) {
     this.thread = thread;
@@ -101,6 +104,26 @@ final class CheckedPlace implements GridPlace {
         block.sharedArrays.clear();
         launch.blocks.remove(block.index);
       }
+    }
+  }
+
+  /**
+   * The device's arrival never blocks, so it can share the lock, and the two then count the same
+   * warps into each round.
+   */
+  @Override
+  public void arriveAtNamedBarrier(int id, int threads, boolean waits) {
+    synchronized (launch) {
+      delegate.arriveAtNamedBarrier(id, threads, waits);
+      named = block.arriveAtNamedBarrier(thread, call(), id, threads, waits);
+      named.add(thread.snapshot());
+    }
+  }
+
+  @Override
+  public void leaveNamedBarrier() {
+    synchronized (launch) {
+      thread.clock = requireNonNull(named).clock;
     }
   }
 

@@ -101,6 +101,20 @@ final class Reports {
             + " or let the other threads return before it");
   }
 
+  static Finding closedBarrier(CheckedThread waiting, Frame call, int id, int missingThreads) {
+    return new Stall(
+        "Named barrier "
+            + id
+            + " never opens: "
+            + waiting
+            + " is at "
+            + call
+            + " and needs "
+            + missingThreads
+            + " more threads, but all others have returned or wait too. Give the number of threads"
+            + " that come to it");
+  }
+
   static Finding absentLane(
       CheckedThread waiting, Frame call, int mask, CheckedThread absent, String instead) {
     return new Stall(

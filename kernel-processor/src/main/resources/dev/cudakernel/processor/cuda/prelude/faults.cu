@@ -26,6 +26,7 @@ struct Fault {
   int site, originX, originY, originZ;
   unsigned long long assertions;
   Upstream upstream;  //? is_spoiled_after_wait
+  bool may_lose_threads;  //? expect_losses
   __device__ Fault at(int call) const { Fault inner = *this; inner.site += call; return inner; }
   __device__ Fault forIndex(unsigned x) const {
     Fault own = *this;

@@ -28,9 +28,19 @@ final class Block {
   /** The shared arrays and their rows. */
   private volatile Object[] places = {};
 
+  private @Nullable NamedBarriers namedBarriers;
+
   Block(Block[] cluster, int rankInCluster) {
     this.cluster = cluster;
     this.rankInCluster = rankInCluster;
+  }
+
+  /** For a {@link BlockRunner}. JVM threads find theirs in {@link BlockWaits}. */
+  NamedBarriers namedBarriers() {
+    if (namedBarriers == null) {
+      namedBarriers = new NamedBarriers();
+    }
+    return namedBarriers;
   }
 
   /** Splits a running number into coordinates, with x varying fastest. */

@@ -310,6 +310,11 @@ final class BlockRunner extends PlacedThread implements Scheduler {
   }
 
   @Override
+  public void arriveAtNamedBarrier(int id, int threads, boolean waits) {
+    warp.block.namedBarriers().arrive(id, threads, waits ? warp.waitAtNamedBarrier(lane) : null);
+  }
+
+  @Override
   public int leaveBarrier() {
     return votes;
   }

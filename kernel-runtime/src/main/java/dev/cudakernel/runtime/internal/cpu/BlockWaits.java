@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the threads of one block wait for each other, when each is a JVM thread. */
 final class BlockWaits {
+  final NamedBarriers named = new NamedBarriers();
+
   private final Barrier barrier;
   private final @Nullable Phaser clusterBarrier;
   private final @Nullable Phaser gridBarrier;
@@ -53,6 +55,7 @@ final class BlockWaits {
    */
   void abandon() {
     barrier.abandon();
+    named.abandon();
     for (WarpExchange warp : warps) {
       warp.abandon();
     }

@@ -3,6 +3,8 @@ package dev.cudakernel.runtime.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.Lanes;
+import dev.cudakernel.runtime.internal.FullHeap;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one thread of a grid from its start to its end, and blocks where that waits. */
@@ -16,6 +18,9 @@ final class GridThread extends PlacedThread {
   private int votes;
   private @Nullable Lanes lanes;
 
+  /** Opens with the named barrier at which the thread has arrived to wait. */
+  private @Nullable CountDownLatch opening;
+
   GridThread(CpuLaunch launch) {
     super(launch);
   }
@@ -26,6 +31,7 @@ final class GridThread extends PlacedThread {
     this.waits = waits;
     this.rank = rank;
     sharedArrays = 0;
+    opening = null;
     callKernel();
   }
 
@@ -70,9 +76,20 @@ final class GridThread extends PlacedThread {
     lanes = waits().warpOf(rank).exchange(lane(), mask, value, object);
   }
 
-  /** The arrival has waited already. */
+  @Override
+  public void arriveAtNamedBarrier(int id, int threads, boolean blocks) {
+    exitIfFaulted();
+    opening = blocks ? new CountDownLatch(1) : null;
+    waits().named.arrive(id, threads, opening == null ? null : opening::countDown);
+  }
+
+  /** Any arrival but that at a named barrier has waited already. */
   @Override
   public void await() {
+    if (opening != null) {
+      FullHeap.await(opening);
+      opening = null;
+    }
     exitIfFaulted();
   }
 

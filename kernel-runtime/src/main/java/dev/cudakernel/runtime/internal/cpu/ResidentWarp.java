@@ -27,6 +27,7 @@ final class ResidentWarp {
   int ready;
   int atClusterBarrier;
   int atGridBarrier;
+  private int atNamedBarrier;
 
   /** The lanes that voted true at the block's barrier. */
   int voting;
@@ -69,7 +70,16 @@ final class ResidentWarp {
 
   /** Arriving there is not recorded: between sweeps, a live lane that is nowhere else is there. */
   boolean isAllAtBlockBarrier() {
-    return (ready | inCall | atClusterBarrier | atGridBarrier) == 0;
+    return (ready | inCall | atClusterBarrier | atGridBarrier | atNamedBarrier) == 0;
+  }
+
+  /** Takes a lane out of turn, and gives the action that readies it again. */
+  Runnable waitAtNamedBarrier(int lane) {
+    atNamedBarrier |= 1 << lane;
+    return () -> {
+      atNamedBarrier &= ~(1 << lane);
+      ready |= 1 << lane;
+    };
   }
 
   void arriveInCall(int lane, int mask, long value, @Nullable Object object) {

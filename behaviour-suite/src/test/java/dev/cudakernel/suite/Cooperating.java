@@ -17,6 +17,7 @@ import dev.cudakernel.Int4;
 import dev.cudakernel.MBarrier;
 import dev.cudakernel.Mma;
 import dev.cudakernel.NamedBarrier;
+import dev.cudakernel.Registers;
 import dev.cudakernel.Shared;
 import dev.cudakernel.TensorCopy;
 import dev.cudakernel.TensorMap;
@@ -293,6 +294,25 @@ final class Cooperating {
             new Mma.Sums(-9, 0, 0, 0));
     fault.at(3);
     out[global()] = loopOn((int) sums.topLeft(), 7, runaways);
+  }
+
+  /** The first group gives the second its registers, and then a value. */
+  @CudaKernel(blockDim = 2 * GROUP, minBlocks = 2, architecture = "sm_90a")
+  static void registers(Injection fault, int[] data, int[] sevens, int[] runaways, int[] out) {
+    int[] tile = Shared.ints(GROUP);
+    int t = threadIdx.x();
+    fault.at(0);
+    if (t < GROUP) {
+      Registers.decreaseTo(40);
+      tile[t] = 0;
+      fault.at(1);
+      tile[t] = 7;
+      NamedBarrier.arrive(1, 2 * GROUP);
+    } else {
+      Registers.increaseTo(216);
+      NamedBarrier.sync(1, 2 * GROUP);
+      out[global() - GROUP] = loopOn(tile[t - GROUP], 7, runaways);
+    }
   }
 
   @CudaKernel(blockDim = GROUP, architecture = "sm_90a")

@@ -39,7 +39,8 @@ class FaultInjectionTest extends OnDevice {
     PHASES(new CooperatingLauncher.PhasesFunction(), 5),
     BOXES(new CooperatingLauncher.BoxesFunction(), 5),
     MULTICAST(new CooperatingLauncher.MulticastFunction(), 4),
-    GROUPS(new CooperatingLauncher.GroupsFunction(), 6);
+    GROUPS(new CooperatingLauncher.GroupsFunction(), 6),
+    REGISTERS(new CooperatingLauncher.RegistersFunction(), 2);
 
     final KernelFunction<?> kernel;
     final int sites;
@@ -50,7 +51,12 @@ class FaultInjectionTest extends OnDevice {
     }
 
     int threads() {
-      return this == GROUPS ? GROUP : THREADS;
+      return this == REGISTERS ? 2 * GROUP : results();
+    }
+
+    /** How many elements each block writes. */
+    int results() {
+      return this == GROUPS || this == REGISTERS ? GROUP : THREADS;
     }
   }
 
@@ -79,8 +85,8 @@ class FaultInjectionTest extends OnDevice {
         }
       }
       launch(feature, Injection.NONE);
-      assertThat(out.slice(0, feature.threads()).toArray()).containsOnly(7);
-      assertThat(out.slice(GROUP, GROUP + feature.threads()).toArray()).containsOnly(7);
+      assertThat(out.slice(0, feature.results()).toArray()).containsOnly(7);
+      assertThat(out.slice(GROUP, GROUP + feature.results()).toArray()).containsOnly(7);
       assertThat(runaways.toArray()).containsOnly(0);
     }
   }

@@ -80,7 +80,8 @@ public final class Hazards {
     if (statement instanceof Stmt.Loop && steered) {
       return true;
     }
-    if (statement instanceof Stmt.Invoke invoke) {
+    // No thread may stop just before it moves registers, and no value decides whether it does.
+    if (statement instanceof Stmt.Invoke invoke && !Builtin.movesRegisters(invoke)) {
       NativeCode code = invoke.code();
       boolean trustsOperands =
           usesStateOfOtherThreads(code)

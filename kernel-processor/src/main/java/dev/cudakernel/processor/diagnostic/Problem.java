@@ -78,6 +78,10 @@ public enum Problem {
       "blockDim %s",
       "give a grid kernel one to three sizes, with at most 1024 threads in all and 64 along z"),
   TUNING("%s", "correct it, or leave the choice to the compiler"),
+  REGISTERS(
+      "%s",
+      "declare blockDim and minBlocks, and start each branch of one if on threadIdx with one call"
+          + " of Registers"),
   ARCHITECTURE(
       "%s", "state the GPU that the kernel needs, as in @CudaKernel(architecture = \"sm_80\")"),
   OBJECT("%s needs a heap, and a kernel has none", "keep the data in an array of constant length"),

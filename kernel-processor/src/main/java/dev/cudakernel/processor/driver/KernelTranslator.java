@@ -11,6 +11,7 @@ import dev.cudakernel.processor.analysis.ProgramFacts;
 import dev.cudakernel.processor.check.DeclarationRules;
 import dev.cudakernel.processor.check.LocalArrayRules;
 import dev.cudakernel.processor.check.ProgramRules;
+import dev.cudakernel.processor.check.RegisterRules;
 import dev.cudakernel.processor.check.StoredArrayRules;
 import dev.cudakernel.processor.cuda.NvvmShields;
 import dev.cudakernel.processor.cuda.WideConversions;
@@ -244,6 +245,7 @@ final class KernelTranslator {
       linked = linked.withProgram(Verifier.after("ReturnedArrays", moved));
       findings.addAll(LocalArrayRules.check(linked));
       findings.addAll(StoredArrayRules.check(linked));
+      findings.addAll(RegisterRules.check(linked));
     }
     findings.forEach(finding -> reporter.error(finding, javac, kernel.method()));
     if (!findings.isEmpty() || !linked.complete()) {

@@ -19,6 +19,7 @@ import dev.cudakernel.Long2;
 import dev.cudakernel.MBarrier;
 import dev.cudakernel.Mma;
 import dev.cudakernel.NamedBarrier;
+import dev.cudakernel.Registers;
 import dev.cudakernel.Shared;
 import dev.cudakernel.TensorCopy;
 import dev.cudakernel.Warp;
@@ -64,6 +65,8 @@ public enum Builtin {
   /** A wait at a named barrier. */
   NAMED_SYNC,
   NAMED_ARRIVAL,
+  FEWER_REGISTERS,
+  MORE_REGISTERS,
   ATOMIC,
   AWAIT_PREREQUISITES,
 
@@ -121,6 +124,8 @@ public enum Builtin {
   STOP_IF_FAULTED("java::stop_if_faulted(fault)", Scalar.VOID),
   /** A named barrier in a kernel that has faults. The last operand says whether the warp waits. */
   MEET_WATCHED("java::meet_watched(fault, $0, $1, $2)", Scalar.VOID),
+  /** Ends all threads of a block, if a fault has ended any. */
+  STOP_UNLESS_WHOLE("java::stop_unless_whole(fault)", Scalar.VOID),
 
   /**
    * An element of an inner array, from the struct that has the array, its offset there, the index
@@ -169,6 +174,8 @@ public enum Builtin {
     BARRIER.is(Gpu.class, "syncThreads");
     NAMED_SYNC.is(NamedBarrier.class, "sync");
     NAMED_ARRIVAL.is(NamedBarrier.class, "arrive");
+    FEWER_REGISTERS.is(Registers.class, "decreaseTo");
+    MORE_REGISTERS.is(Registers.class, "increaseTo");
     ATOMIC.is(Atomic.class);
     AWAIT_PREREQUISITES.is(DependentLaunch.class, "await");
     Stream.of(Float4.class, Int4.class, Double2.class, Long2.class)
@@ -299,6 +306,12 @@ public enum Builtin {
   public Stmt invokeTogether(Location at, Expr... arguments) {
     return new Stmt.Invoke(
         at, null, code(Intrinsic.Effect.COLLECTIVE, arguments), List.of(arguments));
+  }
+
+  /** Whether a statement changes the number of its warp group's registers. */
+  public static boolean movesRegisters(Stmt statement) {
+    Builtin invoked = invokedBy(statement);
+    return invoked == FEWER_REGISTERS || invoked == MORE_REGISTERS;
   }
 
   /** Whether it is a use of a named barrier, in either form. */

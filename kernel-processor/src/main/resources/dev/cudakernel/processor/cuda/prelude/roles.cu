@@ -49,3 +49,15 @@ __device__ __forceinline__ void meet_watched(Fault fault, int id, int threads, b
   __syncwarp();
   if (waits && __any_sync(~0u, faulted)) raise(fault, 0);
 }
+
+//: decrease_registers
+template <int COUNT> __device__ __forceinline__ void decrease_registers() { asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(COUNT)); }
+
+//: increase_registers
+template <int COUNT> __device__ __forceinline__ void increase_registers() { asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(COUNT)); }
+
+//: stop_unless_whole expect_losses raise
+// A warp that has faulted would never give up its registers, and others would wait for them. So all threads go on, or none does.
+__device__ __forceinline__ void stop_unless_whole(Fault fault) {
+  if (fault.may_lose_threads && __syncthreads_count(true) != blockDim.x * blockDim.y * blockDim.z) raise(fault, 0);
+}

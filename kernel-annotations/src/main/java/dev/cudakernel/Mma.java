@@ -240,8 +240,8 @@ return {x, y, z, w};
   }
 
   /**
-   * Like {@link #load(short[], int)}, but a lane gets rows t and t + 1 of column g, which suits a
-   * B that is stored row by row. It needs sm_75 too.
+   * Like {@link #load(short[], int)}, but a lane gets rows t and t + 1 of column g, which suits a B
+   * that is stored row by row. It needs sm_75 too.
    */
   @Intrinsic(
       value =

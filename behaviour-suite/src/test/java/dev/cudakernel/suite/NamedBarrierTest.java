@@ -170,7 +170,9 @@ class NamedBarrierTest extends OnDevice {
     assumeFalse(device.isGpu(), "a GPU may hang");
 
     assertFaults(
-            false, first, config -> NamedBarrierTestLauncher.pair(config, oddLanesId, threads, false))
+            false,
+            first,
+            config -> NamedBarrierTestLauncher.pair(config, oddLanesId, threads, false))
         .hasMessageContaining("must come to the same named barrier");
   }
 
@@ -178,7 +180,9 @@ class NamedBarrierTest extends OnDevice {
   @ValueSource(ints = {1, 2})
   void anArrivalOrdersNothingThatFollowsIt(int flaw) {
     assertFaults(
-            false, checking, config -> NamedBarrierTestLauncher.pipeline(config, new int[128], flaw))
+            false,
+            checking,
+            config -> NamedBarrierTestLauncher.pipeline(config, new int[128], flaw))
         .hasMessageContaining("Data race on buffer[");
   }
 

@@ -67,7 +67,10 @@ class ShapedTensorTest extends OnAlgorithms {
 
   /** A block of [3][3][5][40] within [3][4][7][48], which has gaps along each inner axis. */
   private static Slice<int[][][][]> blockOf(Slice<int[]> all) {
-    return all.reshape(int[][][][].class, 3, 4, 7, 48).slice(1, 1, 4).slice(2, 1, 6).slice(3, 4, 44);
+    return all.reshape(int[][][][].class, 3, 4, 7, 48)
+        .slice(1, 1, 4)
+        .slice(2, 1, 6)
+        .slice(3, 4, 44);
   }
 
   /** Where an element of a box lies in the whole array, or -1 if it is outside the block. */

@@ -50,7 +50,7 @@ class WarpRolesCodeTest {
     assertThat(entry(ptx, "K_run_kernel"))
         .containsSubsequence("bar.red.popc", "setmaxnreg")
         .contains("atom.shared.cas")
-        .doesNotContain("bar.arrive");
+        .doesNotContain("bar.arrive", "call");
     // The assembler ignores the instruction unless it can start each thread with all it may have.
     assertThat(Compilations.messages(compilation.notes()).toString()).contains("168 registers");
   }

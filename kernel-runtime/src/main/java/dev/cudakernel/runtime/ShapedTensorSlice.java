@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
  * @param <A> an array of shorts, ints or floats with three or four dimensions
  * @param slice the elements, which may be a block of a larger array. Each row must start and end at
  *     a multiple of 16 bytes
- * @param box the sides of a box in the order of the slice's shape, each from 1 to 256. The last must
- *     take a multiple of 16 bytes
+ * @param box the sides of a box in the order of the slice's shape, each from 1 to 256. The last
+ *     must take a multiple of 16 bytes
  * @param swizzled whether a box is laid out so that reading down its columns causes no bank
  *     conflicts. Its rows must then take 128 bytes
  */

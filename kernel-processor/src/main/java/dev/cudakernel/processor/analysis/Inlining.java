@@ -1,5 +1,6 @@
 package dev.cudakernel.processor.analysis;
 
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
@@ -36,6 +37,10 @@ public final class Inlining {
   /** The functions that must stay calls. */
   public static Set<MethodId> forbidden(Program program) {
     Set<MethodId> forbidden = new HashSet<>();
+    if (Builtin.FEWER_REGISTERS.isInvokedIn(program)) {
+      // ptxas may not keep a called function within the registers that its caller has left.
+      return forbidden;
+    }
     limit(program, statement -> statement instanceof Stmt.Loop ? 1 : 0, 0, MAX_LOOPS, forbidden);
     limit(
         program, statement -> 1 + statement.expressions().size(), SMALL_SIZE, MAX_SIZE, forbidden);

@@ -161,7 +161,8 @@ public final class RegisterRules {
     for (int rank = first + 1; rank < first + GROUP; rank++) {
       if (new Path(rank).callIn(fromParting) != call) {
         throw new Broken(
-            call, "thread " + first + " makes this call, but thread " + rank + " of its group does not");
+            call,
+            "thread " + first + " makes this call, but thread " + rank + " of its group does not");
       }
     }
     return call;
@@ -236,7 +237,8 @@ public final class RegisterRules {
                 : "a call of Registers cannot stand in a loop, a switch or a helper of one branch");
       } else if (!(statement instanceof Stmt.Declare)
           || statement.operands().stream().anyMatch(Expr::readsMemory)) {
-        throw new Broken(statement, "thread " + rank + " comes here before it has called Registers");
+        throw new Broken(
+            statement, "thread " + rank + " comes here before it has called Registers");
       }
       return true;
     }

@@ -19,8 +19,16 @@ import java.util.regex.Pattern;
  */
 final class Prelude {
   private static final List<String> FILES =
-      List.of("faults", "checks", "arithmetic", "arrays", "cooperation", "tensors", "tiles",
-          "roles", "reductions");
+      List.of(
+          "faults",
+          "checks",
+          "arithmetic",
+          "arrays",
+          "cooperation",
+          "tensors",
+          "tiles",
+          "roles",
+          "reductions");
   private static final Pattern USE = Pattern.compile("\\bjava::(\\w+)");
   private static final Pattern OPTIONAL_LINE = Pattern.compile("(?m)^(.*?) +//\\? (\\w+)\n");
   private static final String ARCHITECTURE = "sm_";
@@ -47,8 +55,17 @@ final class Prelude {
     return PARTS.entrySet().stream()
         .filter(part -> has(part.getKey()))
         .map(part -> withChosenLines(part.getValue().text))
+        .map(text -> has("decrease_registers") ? withoutCalls(text) : text)
         .filter(text -> !text.isEmpty())
         .collect(joining("\n\n", "namespace java {\n\n", "\n\n}  // namespace java\n\n"));
+  }
+
+  /**
+   * Where registers move between warp groups, ptxas spills around a call such as that which reports
+   * a fault, or finds no allocation at all.
+   */
+  private static String withoutCalls(String text) {
+    return text.replace("__noinline__", "__forceinline__");
   }
 
   private String withChosenLines(String text) {

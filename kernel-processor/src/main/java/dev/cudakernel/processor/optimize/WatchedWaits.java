@@ -11,9 +11,9 @@ import java.util.List;
 
 /**
  * Guards the waits that the exit of a faulted thread does not end: those at a named barrier, and
- * those for registers. Helpers are shared between
- * entries, and all warps at a barrier must use the same form. So the guarded form goes everywhere,
- * and is the plain one again in an entry that says it loses no threads.
+ * those for registers. Helpers are shared between entries, and all warps at a barrier must use the
+ * same form. So the guarded form goes everywhere, and is the plain one again in an entry that says
+ * it loses no threads.
  */
 final class WatchedWaits {
   private WatchedWaits() {}

@@ -136,7 +136,8 @@ final class CheckedBlock {
   /** Throws if a warp waits at a named barrier, and no thread is left that could open it. */
   private void requireProgressAtNamedBarriers() {
     if (namedRounds.isEmpty()
-        || Stream.of(warps).anyMatch(each -> (each.waiting | each.atNamedBarrier) != each.running)) {
+        || Stream.of(warps)
+            .anyMatch(each -> (each.waiting | each.atNamedBarrier) != each.running)) {
       return;
     }
     namedRounds.forEach(

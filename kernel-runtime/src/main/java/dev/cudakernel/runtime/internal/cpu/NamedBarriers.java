@@ -25,7 +25,8 @@ final class NamedBarriers {
   /**
    * Counts a warp, and never blocks.
    *
-   * @param release runs when the barrier opens, which may be at once; null if the warp does not wait
+   * @param release runs when the barrier opens, which may be at once; null if the warp does not
+   *     wait
    */
   synchronized void arrive(int id, int threads, @Nullable Runnable release) {
     Round round = rounds[id];

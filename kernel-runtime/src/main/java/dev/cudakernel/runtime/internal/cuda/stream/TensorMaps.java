@@ -90,7 +90,8 @@ final class TensorMaps {
       case Short.BYTES -> UINT16;
       case Integer.BYTES -> UINT32;
       case Long.BYTES -> UINT64;
-      default -> throw new IllegalArgumentException("No copy moves elements of " + bytes + " bytes.");
+      default ->
+          throw new IllegalArgumentException("No copy moves elements of " + bytes + " bytes.");
     };
   }
 }

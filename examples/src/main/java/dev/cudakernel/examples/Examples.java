@@ -39,6 +39,10 @@ public final class Examples {
           new Example(
               "Overlap", "copies and kernels side by side on several streams", Overlap::main),
           new Example("Heat", "a graph of many launches, replayed; writes heat.png", Heat::main),
+          new Example(
+              "Llama",
+              "a language model in fused kernels; takes MODEL TOKENIZER STEPS [PROMPT]",
+              Llama::main),
           new Example("Profiled", "NVTX ranges for a profiler", Profiled::main));
 
   private Examples() {}

@@ -34,6 +34,18 @@
       <groupId>dev.cudakernel</groupId>
       <artifactId>kernel-testing</artifactId>
     </dependency>
+    <!-- The benchmark of decoding times the kernels of the example Llama. -->
+    <dependency>
+      <groupId>dev.cudakernel</groupId>
+      <artifactId>examples</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.cudakernel</groupId>

@@ -145,15 +145,16 @@ public final class Llama {
       throws IOException {
     Shape shape = checkpoint.shape();
     long cache = 2L * shape.layers() * steps * shape.keyWidth() * Float.BYTES;
+    // The CPU device also copies the matrices of each launch, and the collector needs room too.
+    long needed = (checkpoint.sizeInBytes() + cache) * (device.isGpu() ? 1 : 2);
     long free = device.freeMemory();
-    if (checkpoint.sizeInBytes() + cache > free) {
+    if (needed > free) {
       throw new IOException(
           String.format(
               Locale.ROOT,
-              "The model needs %,d bytes and its cache %,d, but %s has %,d free. Use a smaller"
+              "The model and its cache need %,d bytes, but %s has %,d free. Use a smaller"
                   + " model or fewer steps%s.",
-              checkpoint.sizeInBytes(),
-              cache,
+              needed,
               device.name(),
               free,
               device.isGpu() ? "" : ", or give the JVM a larger heap with -Xmx"));

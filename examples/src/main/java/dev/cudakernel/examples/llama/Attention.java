@@ -123,7 +123,7 @@ final class Attention {
       return;
     }
     int head = blockIdx.y() * gridDim.x() + blockIdx.x();
-    // Threads past the end of a head take part in the shuffles, with a query of zeros.
+    // Threads past the end of a head take part in the shuffles, and add zeros to the scores.
     boolean inHead = threadIdx.x() < quarterHead;
     int column = 4 * Math.min(threadIdx.x(), quarterHead - 1);
     int inQuery = 4 * quarterHead * head + column;
@@ -139,8 +139,8 @@ final class Attention {
     DependentLaunch.await();
 
     float scale = inHead ? FloatMath.rsqrt(4f * quarterHead) : 0;
-    Float4 scaled = Vectors.times(Float4.load(query, inQuery), scale);
-    weigh(scaled, keys, values, inCache, from, to).store(teams[threadIdx.y()], 4 * threadIdx.x());
+    Part own = weigh(Float4.load(query, inQuery), scale, keys, values, inCache, from, to);
+    own.store(teams[threadIdx.y()], 4 * threadIdx.x());
     syncThreads();
 
     boolean writes = inHead && threadIdx.y() == 0;
@@ -163,7 +163,7 @@ final class Attention {
 
   /** This team's part of the tokens in a range. */
   private static Part weigh(
-      Float4 query, float[][] keys, float[][] values, int column, int from, int to) {
+      Float4 query, float scale, float[][] keys, float[][] values, int column, int from, int to) {
     Part part = Part.empty();
     for (@Unroll(1) int tile = from; tile < to; tile += TILE) {
       int first = tile + BATCH * threadIdx.y();
@@ -176,7 +176,7 @@ final class Attention {
       }
       float[] scores = new float[BATCH];
       for (@Unroll int i = 0; i < BATCH; i++) {
-        scores[i] = Vectors.dot(query, key[i], 0);
+        scores[i] = scale * Vectors.dot(query, key[i], 0);
       }
       for (@Unroll(1) int flip = blockDim.x() / 2; flip > 0; flip /= 2) {
         for (@Unroll int i = 0; i < BATCH; i++) {

@@ -4,6 +4,7 @@ import dev.cudakernel.Intrinsic.Effect;
 import dev.cudakernel.Intrinsic.Indexed;
 import dev.cudakernel.internal.Demands;
 import dev.cudakernel.internal.GridPlace;
+import dev.cudakernel.internal.GroupProduct;
 import dev.cudakernel.internal.SmallFloat;
 
 /**
@@ -17,12 +18,20 @@ import dev.cudakernel.internal.SmallFloat;
  * {@code i / 4 * 8 + t % 4 * 2 + i % 2}. Leave them alone until the wait.
  *
  * <p>A and B lie in shared memory as swizzled boxes of 64 × 64, as {@link TensorCopy} leaves them;
- * B has N / 64 such boxes, one after the other. The CPU device multiplies at once. In a checked
- * kernel the four warps meet before each product and each commit, which costs time.
+ * B has N / 64 such boxes, one after the other. A B that is stored transposed has N rows of 64
+ * columns in the same room. The CPU device multiplies at once. In a checked kernel the four warps
+ * meet before each product and each commit, which costs time.
  */
 public final class Wgmma {
   /** The number of rows, and of columns, in a box of A or B. */
   public static final int BOX = 64;
+
+  private static final String SHARED_OPERANDS =
+      "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5) &&"
+          + " java::is_whole_group(fault)";
+  private static final String SHARED_B =
+      "java::holds_operands($0.length, $2, $3, $2.length, $2, $3, $2.length, $4) &&"
+          + " java::is_whole_group(fault)";
 
   private Wgmma() {}
 
@@ -59,9 +68,7 @@ public final class Wgmma {
           "java::multiply_group<false>($0, $0.length, $1 + $2 + 16 * $5, $3 + $4 + 16 * 64 * $5)",
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
-      requires =
-          "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5) &&"
-              + " java::is_whole_group(fault)",
+      requires = SHARED_OPERANDS,
       otherwise = Demands.OPERANDS)
   public static void multiplyHalves(
       float[] sums,
@@ -70,7 +77,7 @@ public final class Wgmma {
       @Indexed(writes = false) short[] b,
       int boxB,
       int step) {
-    multiply(SmallFloat.HALF, sums, a, boxA, b, boxB, step);
+    multiply(SmallFloat.HALF, sums, boxAt(a, boxA, step), b, boxB, step, false);
   }
 
   /**
@@ -88,9 +95,7 @@ public final class Wgmma {
           "java::multiply_group<true>($0, $0.length, $1 + $2 + 16 * $5, $3 + $4 + 16 * 64 * $5)",
       effect = Effect.COLLECTIVE,
       architecture = "sm_90a",
-      requires =
-          "java::holds_operands($0.length, $1, $2, $1.length, $3, $4, $3.length, $5) &&"
-              + " java::is_whole_group(fault)",
+      requires = SHARED_OPERANDS,
       otherwise = Demands.OPERANDS)
   public static void multiplyBFloats(
       float[] sums,
@@ -99,37 +104,132 @@ public final class Wgmma {
       @Indexed(writes = false) short[] b,
       int boxB,
       int step) {
-    multiply(SmallFloat.BFLOAT, sums, a, boxA, b, boxB, step);
+    multiply(SmallFloat.BFLOAT, sums, boxAt(a, boxA, step), b, boxB, step, false);
+  }
+
+  /** Like {@link #multiplyHalves}, for a B that is stored transposed. */
+  @Intrinsic(
+      value = "java::multiply_group<false, 0>($0, $0.length, $1 + $2 + 16 * $5, $3 + $4 + 16 * $5)",
+      effect = Effect.COLLECTIVE,
+      architecture = "sm_90a",
+      requires = SHARED_OPERANDS,
+      otherwise = Demands.OPERANDS)
+  public static void multiplyHalvesTransposed(
+      float[] sums,
+      @Indexed(writes = false) short[] a,
+      int boxA,
+      @Indexed(writes = false) short[] b,
+      int boxB,
+      int step) {
+    multiply(SmallFloat.HALF, sums, boxAt(a, boxA, step), b, boxB, step, true);
+  }
+
+  /**
+   * Starts a product whose A is in registers. Each warp holds its 16 rows as {@link Mma} does.
+   *
+   * @param sums this thread's part of the result
+   * @param a this thread's part of A
+   * @param b holds B
+   * @param boxB the index of B's first box
+   * @param step from 0 to 3: which 16 of B's rows
+   * @param transposed whether B is stored transposed, which should be a constant
+   */
+  @Intrinsic(
+      value = "java::multiply_fragment<false>($0, $0.length, $1, $2 + $3, $4, $5)",
+      effect = Effect.COLLECTIVE,
+      architecture = "sm_90a",
+      requires = SHARED_B,
+      otherwise = Demands.OPERANDS)
+  public static void multiplyHeld(
+      float[] sums,
+      Mma.HalfA a,
+      @Indexed(writes = false) short[] b,
+      int boxB,
+      int step,
+      boolean transposed) {
+    GroupProduct.Operand held =
+        GroupProduct.held(a.topLeft(), a.bottomLeft(), a.topRight(), a.bottomRight());
+    multiply(SmallFloat.HALF, sums, held, b, boxB, step, transposed);
+  }
+
+  /** Like {@link #multiplyBFloats}, for a B that is stored transposed. */
+  @Intrinsic(
+      value = "java::multiply_group<true, 0>($0, $0.length, $1 + $2 + 16 * $5, $3 + $4 + 16 * $5)",
+      effect = Effect.COLLECTIVE,
+      architecture = "sm_90a",
+      requires = SHARED_OPERANDS,
+      otherwise = Demands.OPERANDS)
+  public static void multiplyBFloatsTransposed(
+      float[] sums,
+      @Indexed(writes = false) short[] a,
+      int boxA,
+      @Indexed(writes = false) short[] b,
+      int boxB,
+      int step) {
+    multiply(SmallFloat.BFLOAT, sums, boxAt(a, boxA, step), b, boxB, step, true);
+  }
+
+  /**
+   * Starts a product whose A is in registers. Each warp holds its 16 rows as {@link Mma} does.
+   *
+   * @param sums this thread's part of the result
+   * @param a this thread's part of A
+   * @param b holds B
+   * @param boxB the index of B's first box
+   * @param step from 0 to 3: which 16 of B's rows
+   * @param transposed whether B is stored transposed, which should be a constant
+   */
+  @Intrinsic(
+      value = "java::multiply_fragment<true>($0, $0.length, $1, $2 + $3, $4, $5)",
+      effect = Effect.COLLECTIVE,
+      architecture = "sm_90a",
+      requires = SHARED_B,
+      otherwise = Demands.OPERANDS)
+  public static void multiplyHeld(
+      float[] sums,
+      Mma.BFloatA a,
+      @Indexed(writes = false) short[] b,
+      int boxB,
+      int step,
+      boolean transposed) {
+    GroupProduct.Operand held =
+        GroupProduct.held(a.topLeft(), a.bottomLeft(), a.topRight(), a.bottomRight());
+    multiply(SmallFloat.BFLOAT, sums, held, b, boxB, step, transposed);
+  }
+
+  private static GroupProduct.Operand boxAt(short[] a, int box, int step) {
+    requireBoxes(a, box, 1);
+    return (row, k) -> a[box + swizzled(row, 16 * step + k)];
   }
 
   private static void multiply(
-      SmallFloat format, float[] sums, short[] a, int boxA, short[] b, int boxB, int step) {
+      SmallFloat format,
+      float[] sums,
+      GroupProduct.Operand a,
+      short[] b,
+      int boxB,
+      int step,
+      boolean transposed) {
+    Demands.that(
+        (sums.length == 32 || sums.length == 64 || sums.length == 128) && step >= 0 && step < 4,
+        Demands.OPERANDS);
+    requireBoxes(b, boxB, 2 * sums.length / BOX);
+    GroupProduct.Operand right =
+        (column, k) ->
+            transposed
+                ? b[boxB + swizzled(column, 16 * step + k)]
+                : b[boxB + column / BOX * BOX * BOX + swizzled(16 * step + k, column % BOX)];
+    GroupProduct.add(format, sums, 0, 2 * sums.length, a, right);
+  }
+
+  private static void requireBoxes(short[] array, int first, int boxes) {
     GridPlace place = GridPlace.current();
     Demands.that(
-        (sums.length == 32 || sums.length == 64 || sums.length == 128)
-            && step >= 0
-            && step < 4
-            && place.isShared(a)
-            && (place.offsetOf(a) + 2L * boxA) % 1024 == 0
-            && boxA >= 0
-            && boxA <= a.length - BOX * BOX
-            && place.isShared(b)
-            && (place.offsetOf(b) + 2L * boxB) % 1024 == 0
-            && boxB >= 0
-            && boxB <= b.length - 2 * BOX * sums.length,
+        place.isShared(array)
+            && (place.offsetOf(array) + 2L * first) % 1024 == 0
+            && first >= 0
+            && first <= array.length - boxes * BOX * BOX,
         Demands.OPERANDS);
-    int t = place.rank() % 128;
-    for (int i = 0; i < sums.length; i++) {
-      int row = t / 32 * 16 + t % 32 / 4 + i % 4 / 2 * 8;
-      int column = i / 4 * 8 + t % 4 * 2 + i % 2;
-      double sum = sums[i];
-      for (int k = 16 * step; k < 16 * step + 16; k++) {
-        sum +=
-            (double) format.toFloat(a[boxA + swizzled(row, k)])
-                * format.toFloat(b[boxB + column / BOX * BOX * BOX + swizzled(k, column % BOX)]);
-      }
-      sums[i] = (float) sum;
-    }
   }
 
   private static int swizzled(int row, int column) {

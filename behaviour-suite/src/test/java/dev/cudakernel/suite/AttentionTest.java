@@ -21,7 +21,8 @@ class AttentionTest extends OnMatrices {
     return matrix(rows, columns, () -> random.nextInt(-32, 33) / 16.0);
   }
 
-  private static double[][] attend(Shape shape, double scale, double[][] q, double[][] k, double[][] v) {
+  private static double[][] attend(
+      Shape shape, double scale, double[][] q, double[][] k, double[][] v) {
     double[][] out = new double[shape.queries][shape.heads * shape.size];
     IntStream.range(0, shape.queries * shape.heads)
         .parallel()
@@ -131,7 +132,8 @@ class AttentionTest extends OnMatrices {
 
     Attention.ofHalves(64)
         .scale(16)
-        .applyToBatches(place(first, Half[][][].class, 64, 0, q).slice(), keys, keys, out.slice(), first);
+        .applyToBatches(
+            place(first, Half[][][].class, 64, 0, q).slice(), keys, keys, out.slice(), first);
 
     out.assertHolds(
         shape,

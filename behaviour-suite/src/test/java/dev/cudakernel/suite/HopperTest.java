@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cudakernel.Aligned;
 import dev.cudakernel.AsyncCopy;
+import dev.cudakernel.BFloat16;
 import dev.cudakernel.Cluster;
 import dev.cudakernel.ClusterShared;
 import dev.cudakernel.CudaKernel;
@@ -230,6 +231,75 @@ class HopperTest extends OnAlgorithms {
 
     assertThat(IntStream.range(0, out.length).filter(i -> out[i] != 2f * (i / 128 + 1) * (i % 128)))
         .isEmpty();
+  }
+
+  private static int valueAt(int box, int row, int column) {
+    return (box * 5 + row * 3 + column * column) % 7 - 3;
+  }
+
+  private static short bitsOf(boolean bfloats, int value) {
+    return bfloats ? BFloat16.of(value).bits() : Half.of(value).bits();
+  }
+
+  private static int pairAt(boolean bfloats, int row, int column) {
+    return bitsOf(bfloats, valueAt(0, row, column + 1)) << 16
+        | (bitsOf(bfloats, valueAt(0, row, column)) & 0xFFFF);
+  }
+
+  /** Adds A × Bᵀ twice and A × B once, where A is the first box and B the second. */
+  @CudaKernel(blockDim = 128, architecture = "sm_90a")
+  static void otherForms(boolean bfloats, float[] out) {
+    short[] boxes = Shared.dynamicShorts(2 * 4096);
+    int t = threadIdx.x();
+    for (int i = t; i < boxes.length; i += 128) {
+      boxes[i ^ (i / 64 % 8 * 8)] = bitsOf(bfloats, valueAt(i / 4096, i / 64 % 64, i % 64));
+    }
+    TensorCopy.fence();
+    syncThreads();
+    int row = t / 32 * 16 + t % 32 / 4;
+    float[] sums = new float[32];
+    Wgmma.begin(sums);
+    for (@Unroll int step = 0; step < 4; step++) {
+      int k = 16 * step + t % 4 * 2;
+      int top = pairAt(bfloats, row, k);
+      int bottom = pairAt(bfloats, row + 8, k);
+      int topRight = pairAt(bfloats, row, k + 8);
+      int bottomRight = pairAt(bfloats, row + 8, k + 8);
+      if (bfloats) {
+        Mma.BFloatA a = new Mma.BFloatA(top, bottom, topRight, bottomRight);
+        Wgmma.multiplyHeld(sums, a, boxes, 4096, step, false);
+        Wgmma.multiplyHeld(sums, a, boxes, 4096, step, true);
+        Wgmma.multiplyBFloatsTransposed(sums, boxes, 0, boxes, 4096, step);
+      } else {
+        Mma.HalfA a = new Mma.HalfA(top, bottom, topRight, bottomRight);
+        Wgmma.multiplyHeld(sums, a, boxes, 4096, step, false);
+        Wgmma.multiplyHeld(sums, a, boxes, 4096, step, true);
+        Wgmma.multiplyHalvesTransposed(sums, boxes, 0, boxes, 4096, step);
+      }
+    }
+    Wgmma.commit();
+    Wgmma.await(sums, 0);
+    for (@Unroll int i = 0; i < 32; i++) {
+      out[(row + i % 4 / 2 * 8) * 64 + i / 4 * 8 + t % 4 * 2 + i % 2] = sums[i];
+    }
+  }
+
+  @Test
+  void aWarpGroupTakesAFromRegistersAndBTransposed() {
+    assumeArchitecture(90, 90);
+    float[] expected = new float[64 * 64];
+    for (int i = 0; i < expected.length; i++) {
+      for (int k = 0; k < 64; k++) {
+        expected[i] += valueAt(0, i / 64, k) * (2 * valueAt(1, i % 64, k) + valueAt(1, k, i % 64));
+      }
+    }
+    for (boolean bfloats : new boolean[] {false, true}) {
+      float[] out = new float[expected.length];
+
+      HopperTestLauncher.otherForms(config(1, 128, 16_384), bfloats, out);
+
+      assertThat(out).containsExactly(expected);
+    }
   }
 
   @Test

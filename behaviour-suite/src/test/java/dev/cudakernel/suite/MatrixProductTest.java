@@ -70,13 +70,23 @@ class MatrixProductTest extends OnMatrices {
   }
 
   private double[][][] batch(int matrices, int rows, int columns) {
-    return Stream.generate(() -> integers(rows, columns)).limit(matrices).toArray(double[][][]::new);
+    return Stream.generate(() -> integers(rows, columns))
+        .limit(matrices)
+        .toArray(double[][][]::new);
   }
 
   private <A> Slice<A[][]> operand(
-      CudaStream stream, Type<A> type, double[][][] batch, int rows, int columns, boolean turned, int margin) {
+      CudaStream stream,
+      Type<A> type,
+      double[][][] batch,
+      int rows,
+      int columns,
+      boolean turned,
+      int margin) {
     double[][][] stored =
-        Stream.of(batch).map(one -> turned ? transposed(one, columns) : one).toArray(double[][][]::new);
+        Stream.of(batch)
+            .map(one -> turned ? transposed(one, columns) : one)
+            .toArray(double[][][]::new);
     return place(stream, type.batch, turned ? rows : columns, margin, stored).slice();
   }
 
@@ -108,7 +118,8 @@ class MatrixProductTest extends OnMatrices {
     for (int form = 0; form < 16; form++) {
       Call call = new Call(1 + form % 2, 20 + form, form == 3 ? 130 : 24, 67, form, form % 3 * 4);
       CudaStream stream = streams().get(form / 4 % streams().size());
-      for (Type<?> type : thorough ? TYPES : List.of(TYPES.get(form % 2), TYPES.get(2 + form / 8))) {
+      for (Type<?> type :
+          thorough ? TYPES : List.of(TYPES.get(form % 2), TYPES.get(2 + form / 8))) {
         assertMultiplies(type, stream, call);
       }
     }
@@ -118,12 +129,15 @@ class MatrixProductTest extends OnMatrices {
   void aVectorOnEitherSide() {
     int calls = 0;
     for (Type<?> type : TYPES) {
-      for (int[] size : new int[][] {{1, 9, 1100}, {7, 1, 301}, {1, 1, 5000}, {1, 130, 3}, {2, 1, 1}}) {
+      for (int[] size :
+          new int[][] {{1, 9, 1100}, {7, 1, 301}, {1, 1, 5000}, {1, 130, 3}, {2, 1, 1}}) {
         for (int turned = 0; turned < 4; turned++) {
           for (int form : forms(calls++).toArray()) {
             int batches = 1 + calls % 2;
             assertMultiplies(
-                type, first, new Call(batches, size[0], size[1], size[2], (form & 12) | turned, calls % 3 * 4));
+                type,
+                first,
+                new Call(batches, size[0], size[1], size[2], (form & 12) | turned, calls % 3 * 4));
           }
         }
       }
@@ -135,13 +149,15 @@ class MatrixProductTest extends OnMatrices {
     int calls = 0;
     for (Type<?> type : TYPES) {
       int depth = type == HALVES || type == BFLOATS ? 3300 : 200;
-      forms(++calls).forEach(form -> assertMultiplies(type, first, new Call(1, 5, 8, depth, form & 14, 0)));
+      forms(++calls)
+          .forEach(form -> assertMultiplies(type, first, new Call(1, 5, 8, depth, form & 14, 0)));
     }
   }
 
   @Test
   void theSameProductGivesTheSameBitsEachTimeAndInAGraph() {
-    Slice<float[][]> a = place(first, float[][].class, 0, matrix(9, 700, random::nextGaussian)).slice();
+    Slice<float[][]> a =
+        place(first, float[][].class, 0, matrix(9, 700, random::nextGaussian)).slice();
     Slice<float[][]> c = own(device.allocate(float[][].class, 9, 9));
     MatrixProduct<float[][], float[][]> product = Matmul.FLOATS.of(a, a).transposeB();
 
@@ -206,7 +222,8 @@ class MatrixProductTest extends OnMatrices {
         .isThrownBy(() -> Matmul.DOUBLES.of(one, one).intoFloats(c, first))
         .withMessageContaining("Call into");
     assertThatIllegalStateException()
-        .isThrownBy(() -> Matmul.DOUBLES.multiply(flat, flat, c.flatten(float[].class), 1, 1, 1, first))
+        .isThrownBy(
+            () -> Matmul.DOUBLES.multiply(flat, flat, c.flatten(float[].class), 1, 1, 1, first))
         .withMessageContaining("of(a, b).into(c)");
     assertThatIllegalStateException()
         .isThrownBy(() -> Matmul.ofFloats(new MatmulTestLauncher.FusedFloatsFunction()).of(c, c))

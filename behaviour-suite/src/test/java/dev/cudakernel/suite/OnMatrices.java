@@ -28,10 +28,14 @@ abstract class OnMatrices extends OnAlgorithms {
 
   /** On a CPU, also a stream with the portable form of tiles, and little shared memory. */
   List<CudaStream> streams() {
-    return device.isGpu() ? List.of(first) : List.of(first, device.withLimitsOf(86).defaultStream());
+    return device.isGpu()
+        ? List.of(first)
+        : List.of(first, device.withLimitsOf(86).defaultStream());
   }
 
-  /** Every format holds these, and floats hold their sums, so the order of additions cannot show. */
+  /**
+   * Every format holds these, and floats hold their sums, so the order of additions cannot show.
+   */
   double[][] integers(int rows, int columns) {
     return matrix(rows, columns, () -> random.nextInt(-4, 5));
   }
@@ -97,7 +101,8 @@ abstract class OnMatrices extends OnAlgorithms {
   }
 
   /** One matrix, or a batch if the type has three axes. */
-  <A> Placed<A> place(CudaStream stream, Class<A> type, int columns, int margin, double[][]... matrices) {
+  <A> Placed<A> place(
+      CudaStream stream, Class<A> type, int columns, int margin, double[][]... matrices) {
     List<double[]> rows = Stream.of(matrices).flatMap(Stream::of).toList();
     int width = columns + 2 * margin;
     Class<?> element = rowTypeOf(type).getComponentType();

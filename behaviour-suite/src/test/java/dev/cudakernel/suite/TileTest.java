@@ -27,7 +27,8 @@ class TileTest extends OnMatrices {
   private static final int BOX_BYTES = 64 * 64 * Short.BYTES;
 
   private static LaunchConfig config(CudaStream stream, int threads, int sharedBytes) {
-    return LaunchConfig.builder().blockDim(threads).dynamicSharedBytes(sharedBytes).stream(stream).build();
+    return LaunchConfig.builder().blockDim(threads).dynamicSharedBytes(sharedBytes).stream(stream)
+        .build();
   }
 
   private static LaunchConfig config(CudaStream stream, int threads) {
@@ -77,7 +78,8 @@ class TileTest extends OnMatrices {
   @Test
   void aPipelineGivesEachTileInOrderWithAnyNumberOfStages() {
     for (int stages : new int[] {1, 2, 3, 9}) {
-      for (int steps : thorough ? new int[] {-1, 0, 1, 2, 3, 4, 8, 9, 31} : new int[] {stages % 9 + 1, 0}) {
+      for (int steps :
+          thorough ? new int[] {-1, 0, 1, 2, 3, 4, 8, 9, 31} : new int[] {stages % 9 + 1, 0}) {
         double[][] in = integers(Math.max(1, 64 * steps - 3), 56);
         double[][] expected = new double[64][64];
         for (int y = 0; y < in.length && steps > 0; y++) {
@@ -85,7 +87,8 @@ class TileTest extends OnMatrices {
             expected[y % 64][x] += 2 * (y / 64 + 1) * in[y][x];
           }
         }
-        Slice<Half[][][]> both = place(first, Half[][][].class, 56, 8, integers(in.length, 56), in).slice();
+        Slice<Half[][][]> both =
+            place(first, Half[][][].class, 56, 8, integers(in.length, 56), in).slice();
         Placed<float[][]> out = place(first, float[][].class, 0, integers(64, 64));
         Placed<float[][]> portable = place(first, float[][].class, 1, integers(64, 64));
         LaunchConfig config = config(first, 128, 1024 + stages * BOX_BYTES);
@@ -111,7 +114,15 @@ class TileTest extends OnMatrices {
 
   @Test
   void aTileMayReachPastEveryEdge() {
-    int[][] corners = {{0, 0}, {-5, -8}, {30, 24}, {70, 0}, {0, -64}, {Integer.MAX_VALUE - 9, 0}, {0, Integer.MAX_VALUE - 7}};
+    int[][] corners = {
+      {0, 0},
+      {-5, -8},
+      {30, 24},
+      {70, 0},
+      {0, -64},
+      {Integer.MAX_VALUE - 9, 0},
+      {0, Integer.MAX_VALUE - 7}
+    };
     for (CudaStream stream : streams()) {
       for (int[] at : corners) {
         int margin = random.nextBoolean() ? 8 : 3;
@@ -129,11 +140,18 @@ class TileTest extends OnMatrices {
         }
 
         TileTestLauncher.move(
-            config(stream, 128), place(stream, BFloat16[][].class, margin, in).slice(), at[0], at[1], shifted.slice(), floats.slice());
+            config(stream, 128),
+            place(stream, BFloat16[][].class, margin, in).slice(),
+            at[0],
+            at[1],
+            shifted.slice(),
+            floats.slice());
 
         shifted.assertHolds(Arrays.toString(at), 0, expected);
         floats.assertHolds(
-            Arrays.toString(at), 0, window(in, Math.min(at[0], 99), Math.min(at[1], 99) + 1, 64, 64));
+            Arrays.toString(at),
+            0,
+            window(in, Math.min(at[0], 99), Math.min(at[1], 99) + 1, 64, 64));
       }
     }
   }
@@ -208,7 +226,11 @@ class TileTest extends OnMatrices {
     Placed<float[][]> out = place(first, float[][].class, 2, integers(128, 64));
 
     TileTestLauncher.rows(
-        config(first, 128), own(device.allocate(Half[][].class, 128, 64)), view(offsets, 1), found, out.slice());
+        config(first, 128),
+        own(device.allocate(Half[][].class, 128, 64)),
+        view(offsets, 1),
+        found,
+        out.slice());
 
     out.assertHolds("the tile", 0, expected);
     assertThat(found.toArray()).containsExactly(most);
@@ -224,7 +246,8 @@ class TileTest extends OnMatrices {
         tiles.across(a, 0, 0, 128, 64),
         tiles.across(a, 0, 0, 64, 64),
         (step, left, right) -> {
-          sums.map((row, column, x) -> x + one[step == badStep && row == 77 && column == 9 ? 1 : 0]);
+          sums.map(
+              (row, column, x) -> x + one[step == badStep && row == 77 && column == 9 ? 1 : 0]);
           sums.addProduct(left, right.transposed());
         });
     sums.store(out, 0, 0);
@@ -255,11 +278,13 @@ class TileTest extends OnMatrices {
     Slice<BFloat16[][]> in = own(device.allocate(BFloat16[][].class, 8, 8));
     Slice<Half[][]> halves = own(device.allocate(Half[][].class, 8, 8));
 
-    TileTestLauncher.move(config(first, 128, 4096), in, 0, 0, halves, own(device.allocate(float[][].class, 8, 8)));
+    TileTestLauncher.move(
+        config(first, 128, 4096), in, 0, 0, halves, own(device.allocate(float[][].class, 8, 8)));
     assertThatExceptionOfType(KernelFaultException.class)
         .isThrownBy(first::synchronize)
         .withMessageContainingAll("Tiles need 8192 more bytes", "Tiles.sharedBytes");
-    TileTestLauncher.move(config(first, 128), in, 0, 4, halves, own(device.allocate(float[][].class, 8, 8)));
+    TileTestLauncher.move(
+        config(first, 128), in, 0, 4, halves, own(device.allocate(float[][].class, 8, 8)));
     assertThatExceptionOfType(KernelFaultException.class)
         .isThrownBy(first::synchronize)
         .withMessageContaining("column 4, which is no multiple of 8");
@@ -283,12 +308,16 @@ class TileTest extends OnMatrices {
 
       // Rows that are not aligned have no map, and so take the portable form.
       MockDriver.watchParameters(12);
-      for (Slice<Half[][][]> odd : List.of(all.slice(2, 1, 9), all.slice(1, 0, 0), device.allocate(Half[][][].class, 2, 2, 9))) {
+      for (Slice<Half[][][]> odd :
+          List.of(
+              all.slice(2, 1, 9), all.slice(1, 0, 0), device.allocate(Half[][][].class, 2, 2, 9))) {
         launch(odd, out);
-        assertThat(IntStream.range(7, 9).mapToLong(MockDriver::parameter)).containsExactly(77L, out.address());
+        assertThat(IntStream.range(7, 9).mapToLong(MockDriver::parameter))
+            .containsExactly(77L, out.address());
       }
       launch(device.allocate(Half[][][].class, 1, 1, 9), out);
-      assertThat(MockDriver.tensorMap()).endsWith("64 of 9, 64 of 1 by 32, 1 of 1 by 32, 1 of 1 by 32");
+      assertThat(MockDriver.tensorMap())
+          .endsWith("64 of 9, 64 of 1 by 32, 1 of 1 by 32, 1 of 1 by 32");
     }
 
     private static void launch(Slice<Half[][][]> in, Slice<float[][]> out) {

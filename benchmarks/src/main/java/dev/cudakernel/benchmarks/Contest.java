@@ -1,6 +1,7 @@
 package dev.cudakernel.benchmarks;
 
 import static dev.cudakernel.benchmarks.Benchmarks.isWanted;
+import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Index;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one table, each of which times a call of ours beside one of NVIDIA's. */
 final class Contest {
@@ -28,13 +30,14 @@ final class Contest {
 
   final Device device = Device.getDefault();
   final CudaStream stream = device.defaultStream();
-  final Nvidia nvidia;
+  private final @Nullable Nvidia nvidia;
   final Failures failures = new Failures();
   private final SplittableRandom seeds = new SplittableRandom();
   private final List<Slice<?>> taken = new ArrayList<>();
   private final List<Double> ratios = new ArrayList<>();
 
-  Contest(Nvidia nvidia) {
+  /** Without CUB, which takes a minute to build, it has no {@link #row}. */
+  Contest(@Nullable Nvidia nvidia) {
     this.nvidia = nvidia;
   }
 
@@ -128,7 +131,7 @@ final class Contest {
       }
       Runnable refill = () -> refills.forEach(Runnable::run);
       double[] millis;
-      try (Nvidia.Call theirs = nvidia.cub(peer, read, written)) {
+      try (Nvidia.Call theirs = requireNonNull(nvidia).cub(peer, read, written)) {
         millis = millis(after(peerRefills, theirs), after(refills, work), refill);
       }
       // The last copy has replaced our result.

@@ -4,26 +4,14 @@ import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.Slice;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Calls of CUB, Thrust and cuBLAS on the default stream, to time ours against. */
+/** Calls of CUB and Thrust on the default stream, to time ours against. */
 final class Nvidia {
-  static final int FLOAT = 0;
-  static final int HALF = 2;
-  static final int BFLOAT = 14;
-
-  /** Sums as floats, and never through TF32. */
-  private static final int COMPUTE_32F = 68;
-
-  private static final int DEFAULT_ALGORITHM = -1;
-
   private final Device device = Device.getDefault();
   private final CudaStream stream = device.defaultStream();
   private final com.sun.jna.NativeLibrary cub;
-  private final com.sun.jna.NativeLibrary cublas;
-  private final long[] handle = new long[1];
 
   /** The system property {@code cub.library} names a build of cub.cu, which saves minutes. */
   Nvidia() throws IOException, InterruptedException {
@@ -36,16 +24,6 @@ final class Nvidia {
                         "cub.cu", "nvcc", "-O3", "-arch=native", "-shared", "-Xcompiler", "-fPIC")
                     .orElseThrow(() -> new IOException("CUB needs nvcc on the PATH."))
                     .toString());
-    cublas =
-        com.sun.jna.NativeLibrary.getInstance(
-            Path.of(
-                    System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda"),
-                    "lib64",
-                    "libcublas.so")
-                .toString());
-    long streamHandle = stream.handle();
-    call(cublas, "cublasCreate_v2", (Object) handle);
-    call(cublas, "cublasSetStream_v2", handle[0], streamHandle);
   }
 
   /** A function of cub.cu with its arguments. */
@@ -88,38 +66,7 @@ final class Nvidia {
     }
   }
 
-  /** cuBLAS stores by columns, so it is asked for B × A. */
-  Runnable product(Slice<?> a, Slice<?> b, int type, Slice<?> c, int resultType, int n) {
-    return () ->
-        stream.launchNative(
-            List.of(a, b),
-            List.of(c),
-            on ->
-                call(
-                    cublas,
-                    "cublasGemmEx",
-                    handle[0],
-                    0,
-                    0,
-                    n,
-                    n,
-                    n,
-                    new float[] {1},
-                    b.address(),
-                    type,
-                    n,
-                    a.address(),
-                    type,
-                    n,
-                    new float[] {0},
-                    c.address(),
-                    resultType,
-                    n,
-                    COMPUTE_32F,
-                    DEFAULT_ALGORITHM));
-  }
-
-  private static void call(com.sun.jna.NativeLibrary library, String name, Object... arguments) {
+  static void call(com.sun.jna.NativeLibrary library, String name, Object... arguments) {
     int status = library.getFunction(name).invokeInt(arguments);
     if (status != 0) {
       throw new IllegalStateException(name + " failed with status " + status + ".");

@@ -23,6 +23,7 @@ import java.util.SplittableRandom;
 /** Matrix products beside cuBLAS, and beside their own unchecked forms. */
 final class ProductRows {
   private final Contest contest;
+  private final Cublas cublas = new Cublas();
   private final Device device;
   private final CudaStream stream;
   private final List<String> costs = new ArrayList<>();
@@ -63,11 +64,11 @@ final class ProductRows {
         Slice<Half[]> halves = device.allocate(Half[].class, 2 * size);
         Slice<BFloat16[]> bfloats = device.allocate(BFloat16[].class, 2 * size)) {
       ProductRowsLauncher.randomNumbers(Range.of(2 * size), seed, floats, halves, bfloats);
-      product("float matrix product", Matmul.FLOATS, floats, Nvidia.FLOAT, n);
-      product("half matrix product", Matmul.HALVES, halves, Nvidia.HALF, n);
-      product("bfloat16 matrix product", Matmul.BFLOATS, bfloats, Nvidia.BFLOAT, n);
+      product("float matrix product", Matmul.FLOATS, floats, n);
+      product("half matrix product", Matmul.HALVES, halves, n);
+      product("bfloat16 matrix product", Matmul.BFLOATS, bfloats, n);
       Matmul<Half[]> portable = Matmul.ofHalves(new ProductRowsLauncher.PortableFunction());
-      product("half, by the portable path", portable, halves, Nvidia.HALF, n);
+      product("half, by the portable path", portable, halves, n);
       Matmul<Half[]> unchecked =
           Matmul.ofHalves(new ProductRowsLauncher.UncheckedPortableFunction());
       costOfChecks("the portable product", portable, unchecked, halves, n);
@@ -134,7 +135,7 @@ final class ProductRows {
     product.ofHalves(a, b, c, shared, barriers, (row, column, sum) -> sum);
   }
 
-  private <A> void product(String title, Matmul<A> matmul, Slice<A> both, int type, int n) {
+  private <A> void product(String title, Matmul<A> matmul, Slice<A> both, int n) {
     if (!isWanted(title)) {
       return;
     }
@@ -145,7 +146,7 @@ final class ProductRows {
         Slice<float[]> theirs = device.allocate(float[].class, size)) {
       double[] millis =
           contest.millis(
-              contest.nvidia.product(a, b, type, theirs, Nvidia.FLOAT, n),
+              cublas.product(a, b, theirs, new Cublas.Sizes(1, n, n, n, false)),
               () -> matmul.multiply(a, b, ours, n, n, n, stream));
       // The sums have a deviation of the root of n.
       Contest.requireNone(

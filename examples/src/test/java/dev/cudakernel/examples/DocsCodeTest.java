@@ -38,6 +38,7 @@ class DocsCodeTest {
       import static org.junit.jupiter.api.Assertions.*;
       import dev.cudakernel.*;
       import dev.cudakernel.algorithms.*;
+      import dev.cudakernel.algorithms.tiles.*;
       import dev.cudakernel.runtime.*;
       import dev.cudakernel.runtime.LaunchAttribute.*;
       import dev.cudakernel.runtime.nvtx.*;

@@ -52,7 +52,8 @@ public final class Attention<T> {
 
   /** Attention in which each query sees all keys, for heads of 64 or 128 elements. */
   public static Attention<Half> ofHalves(int headSize) {
-    return new Attention<>(AttendFunction.HALF, Half[][][].class, headSize, false, usualScale(headSize));
+    return new Attention<>(
+        AttendFunction.HALF, Half[][][].class, headSize, false, usualScale(headSize));
   }
 
   /** Attention in which each query sees all keys, for heads of 64 or 128 elements. */
@@ -91,7 +92,12 @@ public final class Attention<T> {
   public void apply(
       Slice<T[][]> q, Slice<T[][]> k, Slice<T[][]> v, Slice<T[][]> out, CudaStream stream) {
     requireShapes(q, k, v, out);
-    run(Batches.of(type, q), Batches.of(type, k), Batches.of(type, v), Batches.of(type, out), stream);
+    run(
+        Batches.of(type, q),
+        Batches.of(type, k),
+        Batches.of(type, v),
+        Batches.of(type, out),
+        stream);
   }
 
   /** Like {@link #apply}, for each of some sequences of one length. */
@@ -100,7 +106,11 @@ public final class Attention<T> {
     requireShapes(q, k, v, out);
     if (k.length() != q.length()) {
       throw new IllegalArgumentException(
-          "'q' has " + q.length() + " sequences, but 'k' has " + k.length() + ". Give them as many.");
+          "'q' has "
+              + q.length()
+              + " sequences, but 'k' has "
+              + k.length()
+              + ". Give them as many.");
     }
     run(q, k, v, out, stream);
   }

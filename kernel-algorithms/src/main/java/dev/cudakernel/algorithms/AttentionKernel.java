@@ -41,7 +41,12 @@ final class AttentionKernel {
       fastMath = true,
       specialize = {Half.class, BFloat16.class})
   static <T> void attend(
-      @Constant({64, 128}) int size, T[][][] q, T[][][] k, T[][][] v, T[][][] out, Options options) {
+      @Constant({64, 128}) int size,
+      T[][][] q,
+      T[][][] k,
+      T[][][] v,
+      T[][][] out,
+      Options options) {
     Tiles tiles = Tiles.of(Shared.dynamicLongs());
     int batch = blockIdx.z() / options.sections;
     int head = blockIdx.z() % options.sections * gridDim.x() + blockIdx.x();

@@ -1,5 +1,4 @@
 package dev.cudakernel.algorithms;
-import org.jspecify.annotations.Nullable;
 
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.Half;
@@ -12,6 +11,7 @@ import dev.cudakernel.runtime.TensorSlice;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The matrix product C = A × B, of any size. A call enqueues its work and returns.

@@ -84,7 +84,8 @@ record Multiplication<A>(
     return with(otherA, otherB, c, accumulates);
   }
 
-  private Multiplication<A> with(Slice<A[][]> left, Slice<A[][]> right, Slice<?> result, boolean adds) {
+  private Multiplication<A> with(
+      Slice<A[][]> left, Slice<A[][]> right, Slice<?> result, boolean adds) {
     return new Multiplication<>(left, right, result, transposeA, transposeB, adds, scratch);
   }
 
@@ -113,8 +114,7 @@ record Multiplication<A>(
 
   /** What a kernel needs besides the arrays, for parts of this depth. */
   ProductJob job(int parts, int depth) {
-    return new ProductJob(
-        m(), n(), k(), parts, depth, transposeA, transposeB, accumulates);
+    return new ProductJob(m(), n(), k(), parts, depth, transposeA, transposeB, accumulates);
   }
 
   int multiprocessors() {

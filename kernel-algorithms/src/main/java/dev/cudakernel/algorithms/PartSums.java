@@ -34,7 +34,13 @@ final class PartSums {
 
   @CudaKernel
   static void doubles(
-      @Index int x, @Index int y, @Index int z, double[][][] from, double[][][] c, int parts, boolean adds) {
+      @Index int x,
+      @Index int y,
+      @Index int z,
+      double[][][] from,
+      double[][][] c,
+      int parts,
+      boolean adds) {
     Numbers sum = new Numbers.Doubles(new double[1]);
     addUp(x, y, part -> new Matrix.Doubles(from[z * parts + part]), parts, sum);
     new Matrix.Doubles(c[z]).put(y, x, sum, 0, adds);
@@ -42,19 +48,37 @@ final class PartSums {
 
   @CudaKernel
   static void floats(
-      @Index int x, @Index int y, @Index int z, float[][][] from, float[][][] c, int parts, boolean adds) {
+      @Index int x,
+      @Index int y,
+      @Index int z,
+      float[][][] from,
+      float[][][] c,
+      int parts,
+      boolean adds) {
     new Matrix.Floats(c[z]).put(y, x, sumOfFloats(x, y, z, from, parts), 0, adds);
   }
 
   @CudaKernel
   static void halves(
-      @Index int x, @Index int y, @Index int z, float[][][] from, Half[][][] c, int parts, boolean adds) {
+      @Index int x,
+      @Index int y,
+      @Index int z,
+      float[][][] from,
+      Half[][][] c,
+      int parts,
+      boolean adds) {
     new Matrix.Halves(c[z]).put(y, x, sumOfFloats(x, y, z, from, parts), 0, adds);
   }
 
   @CudaKernel(architecture = "sm_80")
   static void bfloats(
-      @Index int x, @Index int y, @Index int z, float[][][] from, BFloat16[][][] c, int parts, boolean adds) {
+      @Index int x,
+      @Index int y,
+      @Index int z,
+      float[][][] from,
+      BFloat16[][][] c,
+      int parts,
+      boolean adds) {
     new Matrix.BFloats(c[z]).put(y, x, sumOfFloats(x, y, z, from, parts), 0, adds);
   }
 

@@ -14,7 +14,11 @@ record ProductEngine<A>(
     Class<A[][]> type, Consumer<Multiplication<A>> tiles, VectorKernel<A> vectors) {
   interface VectorKernel<A> {
     void launch(
-        LaunchConfig config, Slice<A[][]> matrix, Slice<A[][]> x, Multiplication<A> to, ProductJob job);
+        LaunchConfig config,
+        Slice<A[][]> matrix,
+        Slice<A[][]> x,
+        Multiplication<A> to,
+        ProductJob job);
   }
 
   void run(Multiplication<A> product) {
@@ -33,7 +37,8 @@ record ProductEngine<A>(
     Slice<A[][]> x = asRow(isLeft ? product.a() : product.b(), product.scratch());
     int blocks = VectorProducts.blocks(shape);
     Split split =
-        Split.best(product, blocks, VectorProducts.unitCycles(shape), VectorProducts.BLOCKS_AT_ONCE);
+        Split.best(
+            product, blocks, VectorProducts.unitCycles(shape), VectorProducts.BLOCKS_AT_ONCE);
     product.inParts(
         split.parts(),
         part ->

@@ -14,15 +14,26 @@ final class ProductEngines {
           new TileChoice<>(TiledFunction.HALF, SmallFunction.HALF, PadFunction.HALF)::run,
           (config, matrix, x, to, job) ->
               VectorProductsLauncher.halves(
-                  config, matrix, x, to.result(Half[][][].class), to.result(float[][][].class), job));
+                  config,
+                  matrix,
+                  x,
+                  to.result(Half[][][].class),
+                  to.result(float[][][].class),
+                  job));
 
   static final ProductEngine<BFloat16[]> BFLOATS =
       new ProductEngine<>(
           BFloat16[][][].class,
-          new TileChoice<>(TiledFunction.BFLOAT16, SmallFunction.BFLOAT16, PadFunction.BFLOAT16)::run,
+          new TileChoice<>(TiledFunction.BFLOAT16, SmallFunction.BFLOAT16, PadFunction.BFLOAT16)
+              ::run,
           (config, matrix, x, to, job) ->
               VectorProductsLauncher.bfloats(
-                  config, matrix, x, to.result(BFloat16[][][].class), to.result(float[][][].class), job));
+                  config,
+                  matrix,
+                  x,
+                  to.result(BFloat16[][][].class),
+                  to.result(float[][][].class),
+                  job));
 
   static final ProductEngine<float[]> FLOATS =
       new ProductEngine<>(
@@ -36,7 +47,8 @@ final class ProductEngines {
           double[][][].class,
           ScalarProducts::ofDoubles,
           (config, matrix, x, to, job) ->
-              VectorProductsLauncher.doubles(config, matrix, x, to.result(double[][][].class), job));
+              VectorProductsLauncher.doubles(
+                  config, matrix, x, to.result(double[][][].class), job));
 
   private ProductEngines() {}
 }

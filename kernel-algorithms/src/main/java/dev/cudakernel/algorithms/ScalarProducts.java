@@ -13,15 +13,17 @@ import java.util.stream.Stream;
 
 /**
  * The products of floats and of doubles in every form, without tensor cores. A block makes a square
- * of C, and a thread 8 rows and 8 columns of it, in squares of 4. The next slab of A and B is loaded
- * meanwhile.
+ * of C, and a thread 8 rows and 8 columns of it, in squares of 4. The next slab of A and B is
+ * loaded meanwhile.
  */
 final class ScalarProducts {
   private static final int THREADS = 256;
   private static final int SIDE = 128;
   private static final int DEPTH = 8;
 
-  /** A slab has a row for each step of depth. The padding spreads a warp's stores over the banks. */
+  /**
+   * A slab has a row for each step of depth. The padding spreads a warp's stores over the banks.
+   */
   private static final int PITCH = SIDE + 4;
 
   private static final int SLAB = DEPTH * PITCH;
@@ -191,7 +193,11 @@ final class ScalarProducts {
         int row = goesDown ? k : line;
         int column = goesDown ? line : k;
         next.set(number * PER_THREAD + i, 0);
-        if (k < end && row >= 0 && row < matrix.rows() && column >= 0 && column < matrix.columns()) {
+        if (k < end
+            && row >= 0
+            && row < matrix.rows()
+            && column >= 0
+            && column < matrix.columns()) {
           next.set(number * PER_THREAD + i, matrix.get(row, column));
         }
       }
@@ -200,7 +206,8 @@ final class ScalarProducts {
     void stash(Numbers next, Numbers slabs, int slab) {
       for (@Unroll int i = 0; i < PER_THREAD; i++) {
         slabs.set(
-            slab + number * SLAB + stepOf(i) * PITCH + lineOf(i), next.get(number * PER_THREAD + i));
+            slab + number * SLAB + stepOf(i) * PITCH + lineOf(i),
+            next.get(number * PER_THREAD + i));
       }
     }
   }

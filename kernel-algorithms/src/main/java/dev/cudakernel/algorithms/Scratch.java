@@ -1,11 +1,11 @@
 package dev.cudakernel.algorithms;
-import java.util.stream.LongStream;
 
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.DeviceSlice;
 import dev.cudakernel.runtime.Slice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * The temporary slices of one call, which come from the device's pool and go back in stream order.

@@ -18,7 +18,8 @@ record TileChoice<T>(TiledFunction<T> tiled, SmallFunction<T> small, PadFunction
 
   void run(Multiplication<T[]> given) {
     Multiplication<T[]> product =
-        given.withOperands(aligned(given.a(), given.scratch()), aligned(given.b(), given.scratch()));
+        given.withOperands(
+            aligned(given.a(), given.scratch()), aligned(given.b(), given.scratch()));
     int size = TensorProducts.MEDIUM;
     Split split = splitFor(product, size);
     // A transposed A is rare, and each further form would be four more kernels to ship.
@@ -41,7 +42,8 @@ record TileChoice<T>(TiledFunction<T> tiled, SmallFunction<T> small, PadFunction
     int loaded = Math.min(rows, product.m()) + Math.min(columns, product.n());
     double products = rows * columns / 32.0;
     // The two never overlap fully, which also keeps a tile from being larger than it need be.
-    return Split.best(product, tiles(product, size), Math.max(products, 3 * loaded) + products / 16, 1);
+    return Split.best(
+        product, tiles(product, size), Math.max(products, 3 * loaded) + products / 16, 1);
   }
 
   private static long tiles(Multiplication<?> product, int size) {
@@ -83,7 +85,8 @@ record TileChoice<T>(TiledFunction<T> tiled, SmallFunction<T> small, PadFunction
     Slice<T[][][]> copy =
         scratch.take(batch.arrayType(), batch.length(), rows, padded).slice(2, 0, columns);
     pad.launch(
-        Range.of(columns, rows, batch.length()).on(scratch.stream), new PadArguments<>(batch, copy));
+        Range.of(columns, rows, batch.length()).on(scratch.stream),
+        new PadArguments<>(batch, copy));
     return copy;
   }
 }

@@ -66,7 +66,11 @@ final class VectorProducts {
 
   @CudaKernel(blockDim = THREADS, architecture = "sm_80")
   static void bfloats(
-      BFloat16[][][] matrix, BFloat16[][][] x, BFloat16[][][] c, float[][][] floats, ProductJob job) {
+      BFloat16[][][] matrix,
+      BFloat16[][][] x,
+      BFloat16[][][] c,
+      float[][][] floats,
+      ProductJob job) {
     if (matrix.length == 0 || x.length == 0) {
       return;
     }

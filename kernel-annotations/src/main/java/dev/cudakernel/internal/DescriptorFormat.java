@@ -153,7 +153,12 @@ public final class DescriptorFormat {
   private static Parameter parameter(List<String> words) {
     String use = words.get(2);
     return new Parameter(
-        words.get(0), words.get(1), use.contains("r"), use.contains("w"), use.contains("c"), use.contains("m"));
+        words.get(0),
+        words.get(1),
+        use.contains("r"),
+        use.contains("w"),
+        use.contains("c"),
+        use.contains("m"));
   }
 
   private static List<Static> statics(Lines in) {

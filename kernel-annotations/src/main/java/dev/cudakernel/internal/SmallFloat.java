@@ -28,7 +28,8 @@ public enum SmallFloat {
     } else if (size >> fractionBits == 0) {
       value = size * leastSubnormal;
     } else {
-      value = Float.intBitsToFloat((size << (23 - fractionBits)) + ((Float.MAX_EXPONENT - bias) << 23));
+      value =
+          Float.intBitsToFloat((size << (23 - fractionBits)) + ((Float.MAX_EXPONENT - bias) << 23));
     }
     return bits < 0 ? -value : value;
   }

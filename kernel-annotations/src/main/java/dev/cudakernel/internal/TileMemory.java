@@ -40,8 +40,7 @@ return {v.x, v.y, v.z, v.w};
       otherwise = Demands.WHOLE_WARP)
   public static Int4 loadMatrices(@ReadOnly long[] shared, int at, boolean transposed) {
     Demands.aligned(at, 16);
-    Object[] rows =
-        Demands.fromWholeWarp(new Piece(shared[indexOf(at)], shared[indexOf(at) + 1]));
+    Object[] rows = Demands.fromWholeWarp(new Piece(shared[indexOf(at)], shared[indexOf(at) + 1]));
     int lane = GridPlace.current().lane();
     return new Int4(
         pairOf(rows, 0, lane, transposed),

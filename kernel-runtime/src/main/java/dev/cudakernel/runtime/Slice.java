@@ -1,9 +1,8 @@
 package dev.cudakernel.runtime;
-import dev.cudakernel.runtime.internal.memory.Axes;
-import java.util.Objects;
 
 import dev.cudakernel.runtime.internal.api.LentViews;
 import dev.cudakernel.runtime.internal.api.SliceWatch;
+import dev.cudakernel.runtime.internal.memory.Axes;
 import dev.cudakernel.runtime.internal.memory.ElementType;
 import dev.cudakernel.runtime.internal.order.Capture;
 import dev.cudakernel.runtime.internal.order.ChannelTransfers;
@@ -15,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -276,7 +276,8 @@ public abstract sealed class Slice<A> implements AutoCloseable permits HostSlice
    * A view of the same elements in another shape, such as {@code reshape(float[][].class, rows,
    * columns)}.
    *
-   * @throws IllegalArgumentException if that has another number of elements, or if this slice has gaps and the shape does more than put axes of length 1 before its own
+   * @throws IllegalArgumentException if that has another number of elements, or if this slice has
+   *     gaps and the shape does more than put axes of length 1 before its own
    */
   public <B> Slice<B> reshape(Class<B> arrayType, long... shape) {
     return with(view.reshape(ElementType.of(arrayType), shape));

@@ -60,7 +60,8 @@ final class Block {
   static Block start(long[] shared, boolean isHopper) {
     Shared.require(shared);
     // The shuffle tells the compiler that a warp agrees on the group.
-    Block block = new Block(shared, isHopper, isHopper ? Warp.shuffle(threadIdx.x() / GROUP, 0) : 0);
+    Block block =
+        new Block(shared, isHopper, isHopper ? Warp.shuffle(threadIdx.x() / GROUP, 0) : 0);
     block.prepare();
     return block;
   }

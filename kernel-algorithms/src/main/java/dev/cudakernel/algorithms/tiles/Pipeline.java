@@ -36,7 +36,8 @@ final class Pipeline {
     block.requireRoom(stageBytes);
     this.start = block.free;
     this.stages =
-        Math.min(block.room() / stageBytes, block.isHopper ? Block.MAX_STAGES : MAX_PORTABLE_STAGES);
+        Math.min(
+            block.room() / stageBytes, block.isHopper ? Block.MAX_STAGES : MAX_PORTABLE_STAGES);
   }
 
   void run(Body body) {
@@ -77,7 +78,8 @@ final class Pipeline {
     Warp.sync();
     block.inOneLane(
         () -> {
-          if (TileMemory.arrivesLast(block.shared, block.counter(stage), block.threads / Warp.SIZE)) {
+          if (TileMemory.arrivesLast(
+              block.shared, block.counter(stage), block.threads / Warp.SIZE)) {
             startBulkCopies(nextStep, stage);
           }
         });

@@ -24,7 +24,8 @@ public final class TileSequence<T> {
   private final boolean goesDown;
   private final boolean bfloats;
 
-  TileSequence(Block block, T[][] matrix, int row, int column, int rows, int columns, boolean down) {
+  TileSequence(
+      Block block, T[][] matrix, int row, int column, int rows, int columns, boolean down) {
     this.block = block;
     this.matrix = matrix;
     this.firstRow = row;
@@ -82,7 +83,10 @@ public final class TileSequence<T> {
     // Rows that lie a multiple of eight apart are swizzled alike.
     int own = place + panels.placeOf(ownRow, ownColumn);
     boolean isWhole =
-        top >= 0 && left >= 0 && top <= matrix.length - panels.rows && left <= width - panels.columns;
+        top >= 0
+            && left >= 0
+            && top <= matrix.length - panels.rows
+            && left <= width - panels.columns;
     if (isWhole && TileCopies.hasAlignedRows(matrix)) {
       for (@Unroll int y = 0; y < panels.rows; y += rowsAtOnce) {
         for (@Unroll int x = 0; x < panels.columns; x += BOX) {

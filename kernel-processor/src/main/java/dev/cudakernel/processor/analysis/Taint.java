@@ -1,9 +1,9 @@
 package dev.cudakernel.processor.analysis;
-import dev.cudakernel.processor.ir.Builtin;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.processor.ir.ArrayType;
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Function;
 import dev.cudakernel.processor.ir.Label;

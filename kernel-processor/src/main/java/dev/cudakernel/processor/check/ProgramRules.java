@@ -1,8 +1,8 @@
 package dev.cudakernel.processor.check;
-import dev.cudakernel.processor.analysis.ArrayFlow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.processor.analysis.ArrayFlow;
 import dev.cudakernel.processor.analysis.LoopDepth;
 import dev.cudakernel.processor.analysis.SharedMemory;
 import dev.cudakernel.processor.diagnostic.Finding;
@@ -104,7 +104,9 @@ public final class ProgramRules {
   private static long mapBytes(Program program) {
     return program.options().isHopperForm()
         ? TENSOR_MAP_BYTES
-            * program.arguments().stream().filter(ArrayFlow.ofKernel(program)::isCopiedInBulk).count()
+            * program.arguments().stream()
+                .filter(ArrayFlow.ofKernel(program)::isCopiedInBulk)
+                .count()
         : 0;
   }
 

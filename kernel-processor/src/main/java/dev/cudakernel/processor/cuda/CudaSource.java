@@ -1,5 +1,4 @@
 package dev.cudakernel.processor.cuda;
-import dev.cudakernel.processor.analysis.TileKernels;
 
 import dev.cudakernel.internal.KernelDescriptor.Entry;
 import dev.cudakernel.internal.KernelDescriptor.Guarantee;
@@ -8,6 +7,7 @@ import dev.cudakernel.internal.Precondition;
 import dev.cudakernel.processor.analysis.Aliasing;
 import dev.cudakernel.processor.analysis.Inlining;
 import dev.cudakernel.processor.analysis.ProgramFacts;
+import dev.cudakernel.processor.analysis.TileKernels;
 import dev.cudakernel.processor.ir.CText;
 import dev.cudakernel.processor.ir.FastPath;
 import dev.cudakernel.processor.ir.Function;
@@ -63,7 +63,9 @@ public record CudaSource(
     // After a fast path the kernel itself is seldom run, so one entry is enough for it. Nor do
     // the copies of tiles gain from knowing that arrays are apart.
     boolean twice =
-        mayAlias && !TileKernels.includes(program) && entries.keySet().stream().allMatch(entry -> entry.coarse() != null);
+        mayAlias
+            && !TileKernels.includes(program)
+            && entries.keySet().stream().allMatch(entry -> entry.coarse() != null);
     if (twice) {
       entries.put(general(unit, "_kernel", Set.of(Guarantee.UNALIASED)), null);
     }

@@ -1,5 +1,4 @@
 package dev.cudakernel.processor.driver;
-import dev.cudakernel.processor.ir.KernelOptions;
 
 import com.sun.source.util.Trees;
 import dev.cudakernel.Combinable;
@@ -23,6 +22,7 @@ import dev.cudakernel.processor.front.RecordRules;
 import dev.cudakernel.processor.front.SourceMethods;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Function;
+import dev.cudakernel.processor.ir.KernelOptions;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.Program;
 import dev.cudakernel.processor.ir.StructType;
@@ -100,7 +100,9 @@ final class KernelTranslator {
         .gather(type);
   }
 
-  /** One result for each record, variant and form of a kernel, and none for a kernel with an error. */
+  /**
+   * One result for each record, variant and form of a kernel, and none for a kernel with an error.
+   */
   List<TranslatedKernel> translate(KernelMethod kernel) {
     if (!rules().check(kernel)) {
       return List.of();
@@ -215,17 +217,15 @@ final class KernelTranslator {
   }
 
   private Optional<TranslatedKernel> fromJava(
-      KernelMethod kernel, @Nullable Specialization record, List<Integer> values, KernelOptions options) {
+      KernelMethod kernel,
+      @Nullable Specialization record,
+      List<Integer> values,
+      KernelOptions options) {
     Roots roots = roots(kernel, record, values).orElse(null);
     if (roots == null) {
       return Optional.empty();
     }
-    Linked linked =
-        Linker.link(
-            roots,
-            options,
-            kernel.annotation().maxDepth(),
-            constants);
+    Linked linked = Linker.link(roots, options, kernel.annotation().maxDepth(), constants);
     List<Finding> findings = new ArrayList<>(linked.findings());
     findings.addAll(ProgramRules.check(linked));
     List<Static> statics = List.of();

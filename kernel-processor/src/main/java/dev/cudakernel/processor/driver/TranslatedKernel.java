@@ -1,5 +1,4 @@
 package dev.cudakernel.processor.driver;
-import dev.cudakernel.internal.TileTarget;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +12,7 @@ import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.internal.KernelDescriptor.Static;
 import dev.cudakernel.internal.KernelDescriptor.Trait;
 import dev.cudakernel.internal.KernelFiles;
+import dev.cudakernel.internal.TileTarget;
 import dev.cudakernel.internal.Variants;
 import dev.cudakernel.processor.analysis.LocalArrays;
 import dev.cudakernel.processor.analysis.ProgramFacts;
@@ -215,7 +215,8 @@ record TranslatedKernel(
 
   /** The same under the names of a kernel's form for Hopper. */
   TranslatedKernel asHopperForm() {
-    return new TranslatedKernel(method, files.ofHopperForm(), source, descriptor, inputs, checks, localBytes);
+    return new TranslatedKernel(
+        method, files.ofHopperForm(), source, descriptor, inputs, checks, localBytes);
   }
 
   boolean isForeign() {

@@ -1,13 +1,13 @@
 package dev.cudakernel.processor.front;
-import com.sun.source.tree.StatementTree;
-import com.sun.source.tree.NewClassTree;
-import com.sun.source.tree.Tree;
 
 import static java.util.Objects.requireNonNull;
 
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import dev.cudakernel.Shared;
 import dev.cudakernel.internal.KernelDescriptor;

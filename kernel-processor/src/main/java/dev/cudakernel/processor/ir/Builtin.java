@@ -1,8 +1,4 @@
 package dev.cudakernel.processor.ir;
-import dev.cudakernel.internal.TileTarget;
-import dev.cudakernel.internal.TileProducts;
-import dev.cudakernel.internal.TileCopies;
-import dev.cudakernel.internal.TileMemory;
 
 import dev.cudakernel.Aligned;
 import dev.cudakernel.AsyncCopy;
@@ -24,6 +20,10 @@ import dev.cudakernel.Shared;
 import dev.cudakernel.TensorCopy;
 import dev.cudakernel.Warp;
 import dev.cudakernel.Wgmma;
+import dev.cudakernel.internal.TileCopies;
+import dev.cudakernel.internal.TileMemory;
+import dev.cudakernel.internal.TileProducts;
+import dev.cudakernel.internal.TileTarget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -186,7 +186,8 @@ public enum Builtin {
     MATRIX_LOAD.is(Mma.class, "load", "loadTransposed");
     MATRIX_PRODUCT.is(Mma.class, "multiplyAdd");
     GROUP_STEP.is(Wgmma.class, "begin", "commit");
-    GROUP_PRODUCT.is(Wgmma.class, "multiplyHalves", "multiplyBFloats");
+    GROUP_PRODUCT.is(Wgmma.class, "multiplyHalves", "multiplyBFloats", "multiplyHeld");
+    GROUP_PRODUCT.is(Wgmma.class, "multiplyHalvesTransposed", "multiplyBFloatsTransposed");
     BARRIER_INIT.is(MBarrier.class, "init");
     BARRIER_USE.is(MBarrier.class, "arrive", "arriveExpecting", "hasEnded");
     CLUSTER_SYNC.is(Cluster.class, "sync");

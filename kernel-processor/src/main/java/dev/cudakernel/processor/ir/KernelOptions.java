@@ -1,7 +1,7 @@
 package dev.cudakernel.processor.ir;
-import dev.cudakernel.internal.TileTarget;
 
 import dev.cudakernel.internal.Architecture;
+import dev.cudakernel.internal.TileTarget;
 import java.util.List;
 
 /**

@@ -76,7 +76,8 @@ public final class Linker {
 
   private int functions;
 
-  private Linker(Constants constants, KernelOptions options, int maxDepth, Lessons lessons, Location kernel) {
+  private Linker(
+      Constants constants, KernelOptions options, int maxDepth, Lessons lessons, Location kernel) {
     this.options = options;
     this.classes = constants.classes;
     this.open = new OpenCalls(maxDepth);
@@ -129,8 +130,7 @@ public final class Linker {
   }
 
   /** Passes that were repeated leave functions behind that nothing calls. */
-  private Linked gather(
-      List<Instance> roots, @Nullable Reduction reduction) {
+  private Linked gather(List<Instance> roots, @Nullable Reduction reduction) {
     Map<MethodId, List<Step>> chains = new HashMap<>();
     List<Function> reached = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();

@@ -1,8 +1,8 @@
 package dev.cudakernel.processor.link;
-import dev.cudakernel.processor.diagnostic.Problem;
-import dev.cudakernel.internal.TileRuleViolation;
 
 import dev.cudakernel.internal.FaultTable;
+import dev.cudakernel.internal.TileRuleViolation;
+import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;
@@ -144,7 +144,8 @@ final class Messages {
     if (exception.className().equals(TileRuleViolation.class.getName())) {
       // What follows would only fail again for the same reason.
       in.flow.stop();
-      throw Unlinkable.of(Problem.TILE, in.at, FaultTable.fill(String.valueOf(template), VARIES, VARIES));
+      throw Unlinkable.of(
+          Problem.TILE, in.at, FaultTable.fill(String.valueOf(template), VARIES, VARIES));
     }
     Thrown thrown = new Thrown(exception.className(), template);
     in.emit(new Stmt.Fault(made == null ? in.here() : made, condition, thrown, values, false));

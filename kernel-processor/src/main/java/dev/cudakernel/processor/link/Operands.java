@@ -1,9 +1,9 @@
 package dev.cudakernel.processor.link;
-import dev.cudakernel.processor.ir.Builtin;
 
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.BinaryOp;
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;

@@ -1,8 +1,8 @@
 package dev.cudakernel.processor.link;
-import dev.cudakernel.processor.ir.Builtin;
 
 import dev.cudakernel.internal.FaultTable;
 import dev.cudakernel.processor.diagnostic.Problem;
+import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;

@@ -47,7 +47,9 @@ final class TileCalls {
     String element = array.leaf() instanceof StructType struct ? struct.name() : "";
     if (!element.equals(Half.class.getName()) && !element.equals(BFloat16.class.getName())) {
       throw Unlinkable.of(
-          Problem.TILE, in.at, "a tile holds Half or BFloat16, but this matrix has " + array.leaf());
+          Problem.TILE,
+          in.at,
+          "a tile holds Half or BFloat16, but this matrix has " + array.leaf());
     }
     return element.equals(BFloat16.class.getName());
   }
@@ -69,7 +71,9 @@ final class TileCalls {
         && arguments.stream()
             .noneMatch(each -> each.shape().type() instanceof ArrayType a && a.hasOpenRows())) {
       throw Unlinkable.of(
-          Problem.TILE, in.at, "a shared tile is loaded from a kernel's argument, and no other array");
+          Problem.TILE,
+          in.at,
+          "a shared tile is loaded from a kernel's argument, and no other array");
     }
     return arguments.stream()
         .map(each -> which == Builtin.TILE_PRODUCT ? each.folded() : each.expr())

@@ -1,12 +1,12 @@
 package dev.cudakernel.processor.optimize;
-import dev.cudakernel.processor.analysis.Uniformity;
-import dev.cudakernel.processor.analysis.TileKernels;
 
 import dev.cudakernel.internal.KernelDescriptor;
 import dev.cudakernel.internal.Precondition;
 import dev.cudakernel.processor.analysis.Aliasing;
 import dev.cudakernel.processor.analysis.ArrayFlow;
 import dev.cudakernel.processor.analysis.Cooperation;
+import dev.cudakernel.processor.analysis.TileKernels;
+import dev.cudakernel.processor.analysis.Uniformity;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;

@@ -132,11 +132,16 @@ final class IntrinsicChecks {
             .mapToObj(count -> Exprs.binary(BinaryOp.EQUAL, sums, Expr.Constant.of(count)))
             .reduce((a, b) -> Exprs.binary(BinaryOp.OR_ELSE, a, b))
             .orElseThrow());
-    between(0, arguments.get(5), PRODUCT_STEPS - 1);
-    aligned(Builtin.IS_ALIGNED_IN_SHARED, 1, SWIZZLE_BYTES);
-    hasRoom(1, Expr.Constant.of(Wgmma.BOX * Wgmma.BOX));
-    aligned(Builtin.IS_ALIGNED_IN_SHARED, 3, SWIZZLE_BYTES);
-    hasRoom(3, Exprs.binary(BinaryOp.MULTIPLY, sums, Expr.Constant.of(2 * Wgmma.BOX)));
+    // An A in registers is one argument, and one in shared memory an array and an index.
+    boolean isShared = arguments.get(1).type() instanceof ArrayType;
+    int b = isShared ? 3 : 2;
+    between(0, arguments.get(b + 2), PRODUCT_STEPS - 1);
+    if (isShared) {
+      aligned(Builtin.IS_ALIGNED_IN_SHARED, 1, SWIZZLE_BYTES);
+      hasRoom(1, Expr.Constant.of(Wgmma.BOX * Wgmma.BOX));
+    }
+    aligned(Builtin.IS_ALIGNED_IN_SHARED, b, SWIZZLE_BYTES);
+    hasRoom(b, Exprs.binary(BinaryOp.MULTIPLY, sums, Expr.Constant.of(2 * Wgmma.BOX)));
     demands.add(Builtin.IS_WHOLE_GROUP.apply(at));
   }
 

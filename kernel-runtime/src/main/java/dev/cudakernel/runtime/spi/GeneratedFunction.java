@@ -71,7 +71,9 @@ public abstract sealed class GeneratedFunction implements Kernel
   private List<LoadedKernel> on(Device device) {
     DeviceContext context = Bridge.get().context(device);
     context.requireUsable();
-    return generated.kernel.variants().stream().map(variant -> variant.bestFormOn(context).on(context)).toList();
+    return generated.kernel.variants().stream()
+        .map(variant -> variant.bestFormOn(context).on(context))
+        .toList();
   }
 
   @Override

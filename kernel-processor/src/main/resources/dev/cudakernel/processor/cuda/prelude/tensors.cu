@@ -246,9 +246,10 @@ template <bool BFLOAT, int TRANSPOSED_B = 1> __device__ __forceinline__ void mul
 }
 
 //: multiply_fragment describe_panels multiply_held
-// "step" picks 16 of B's rows, or of its columns if it is stored transposed.
+// A may have been computed since the group's fence, so it gets one of its own.
 template <bool BFLOAT, class A> __device__ __forceinline__ void multiply_fragment(float* sums, int count, A a, const short* b, int step, bool transposed) {
   int left[] = {a.topLeft, a.bottomLeft, a.topRight, a.bottomRight}, right = describe_panels(b + step * (transposed ? 16 : 16 * 64), 8192);
+  asm volatile("wgmma.fence.sync.aligned;" : "+r"(left[0]), "+r"(left[1]), "+r"(left[2]), "+r"(left[3]) : : "memory");
   if (count == 32) transposed ? multiply_held<64, BFLOAT, 0>(sums, left, right) : multiply_held<64, BFLOAT, 1>(sums, left, right);
   if (count == 64) transposed ? multiply_held<128, BFLOAT, 0>(sums, left, right) : multiply_held<128, BFLOAT, 1>(sums, left, right);
   if (count == 128) transposed ? multiply_held<256, BFLOAT, 0>(sums, left, right) : multiply_held<256, BFLOAT, 1>(sums, left, right);

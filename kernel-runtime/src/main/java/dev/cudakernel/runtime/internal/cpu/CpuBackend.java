@@ -180,7 +180,8 @@ public final class CpuBackend implements Backend {
     throw gpuOnly("Loading CUDA C");
   }
 
-  record JavaMethod(@Nullable Inspector inspector, FormChoice formChoice, int architecture) implements LoadedKernel {
+  record JavaMethod(@Nullable Inspector inspector, FormChoice formChoice, int architecture)
+      implements LoadedKernel {
     @Override
     public int maxBlockThreads() {
       return Integer.MAX_VALUE;

@@ -1,5 +1,5 @@
 package dev.cudakernel.runtime.internal.launch;
-import dev.cudakernel.runtime.internal.memory.Axes;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.KernelDescriptor;
@@ -7,6 +7,7 @@ import dev.cudakernel.internal.KernelDescriptor.Parameter;
 import dev.cudakernel.internal.TensorShape;
 import dev.cudakernel.runtime.internal.backend.Value;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
+import dev.cudakernel.runtime.internal.memory.Axes;
 import dev.cudakernel.runtime.internal.memory.RowsMemory;
 import dev.cudakernel.runtime.internal.memory.SharedRows;
 import dev.cudakernel.runtime.internal.order.DeviceContext;
@@ -246,7 +247,8 @@ final class Arguments {
   private static boolean allowsTensorMap(View<?> view) {
     Axes axes = requireNonNull(view.region().axes());
     int last = axes.rank() - 1;
-    long addressBits = view.isOnHeap() ? axes.length(last) * axes.stride(last) : view.region().start();
+    long addressBits =
+        view.isOnHeap() ? axes.length(last) * axes.stride(last) : view.region().start();
     for (int axis = 0; axis < last && !view.isOnHeap(); axis++) {
       addressBits |= axes.length(axis) == 1 ? 0 : axes.stride(axis);
     }

@@ -1,8 +1,8 @@
 package dev.cudakernel.runtime.internal.launch;
-import dev.cudakernel.internal.TileTarget;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudakernel.internal.TileTarget;
 import dev.cudakernel.internal.Variants;
 import dev.cudakernel.runtime.internal.Lazy;
 import dev.cudakernel.runtime.internal.backend.KernelCode;

@@ -1,5 +1,4 @@
 package dev.cudakernel.runtime.internal.order;
-import java.util.Arrays;
 
 import dev.cudakernel.runtime.internal.fault.Failure;
 import dev.cudakernel.runtime.internal.memory.ArrayMemory;
@@ -11,6 +10,7 @@ import dev.cudakernel.runtime.internal.memory.PinnedMemory;
 import dev.cudakernel.runtime.internal.memory.Region;
 import dev.cudakernel.runtime.internal.memory.RowsMemory;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,7 +180,10 @@ public record View<A>(TrackedAllocation allocation, ElementType<A> type, Region 
   /** The same elements in another shape. */
   public <B> View<B> reshape(ElementType<B> other, long... lengths) {
     Axes own = region.axes();
-    if (own != null && region.hasGaps() && other.flat() == type.flat() && other.rank() >= own.rank()) {
+    if (own != null
+        && region.hasGaps()
+        && other.flat() == type.flat()
+        && other.rank() >= own.rank()) {
       requireOpen();
       Axes wider = own.withRank(other.rank());
       if (Arrays.equals(wider.lengths(), lengths)) {

@@ -1,8 +1,9 @@
 package dev.cudakernel.runtime.internal.cuda.stream;
-import dev.cudakernel.internal.TileCopies;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cudakernel.internal.TensorShape;
+import dev.cudakernel.internal.TileCopies;
 import dev.cudakernel.runtime.internal.cuda.driver.Context;
 import dev.cudakernel.runtime.internal.memory.Axes;
 import dev.cudakernel.runtime.internal.memory.Region;

@@ -1,0 +1,162 @@
+package dev.cudakernel.suite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cudakernel.algorithms.Matmul;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What javac makes of kernels with tiles. */
+@Tag("differential")
+class TileCodeTest {
+  private static final String USUAL = "blockDim = 256, architecture = \"sm_80\"";
+
+  /** What threads do in order to notice that some others have faulted. */
+  private static final String[] WATCHING = {"is_whole_", "stop_if_faulted", "Watch"};
+
+  @TempDir Path folder;
+
+  /** Gives the errors. */
+  private List<String> compile(String options, String body) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("Own.java"),
+            """
+            import static dev.cudakernel.Gpu.*;
+            import dev.cudakernel.*;
+            import dev.cudakernel.algorithms.tiles.*;
+            class Own {
+              @CudaKernel(%s)
+              static void run(Half[][] a, Half2[][] pairs, float[] bias, float[][] c, int n) {
+                Tiles t = Tiles.of(Shared.dynamicLongs());
+                %s
+              }
+            }
+            """
+                .formatted(options, body));
+    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    DiagnosticCollector<JavaFileObject> log = new DiagnosticCollector<>();
+    try (StandardJavaFileManager manager = javac.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
+      List<String> arguments =
+          List.of(
+              "-processor",
+              "dev.cudakernel.processor.CudaKernelProcessor",
+              "-Acudakernel.nvrtc=off",
+              "-d",
+              folder.toString());
+      javac.getTask(null, manager, log, arguments, null, manager.getJavaFileObjects(file)).call();
+    }
+    return log.getDiagnostics().stream()
+        .filter(found -> found.getKind() == Diagnostic.Kind.ERROR)
+        .map(found -> found.getLineNumber() + ": " + found.getMessage(Locale.ROOT))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          t.zeros(64, 64);                                              | multiple of 128, but this one has 64
+          t.zeros(128, 96);                                             | multiple of 64, but this one has 96
+          t.zeros(128, n);                                              | a number that is not constant
+          t.halves(64, 32);                                             | this one has 64 by 32
+          t.zeros(128, 64).combine(t.zeros(128, 128), Float::sum);      | 128 by 64 does not fit one of 128 by 128
+          t.zeros(128, 64).combine(t.rowValues(256, 0), Float::sum);    | 128 rows do not fit the values of 256
+          t.zeros(128, 64).addProduct(t.halves(128, 128), t.halves(64, 64)); | 128 columns cannot multiply one of 64 rows
+          t.halves(64, 64).transposed().load(a, 0, 0);                  | can only be read
+          t.load(pairs, 0, 0, 64, 64);                                  | holds Half or BFloat16
+          t.load(new Half[2][8], 0, 0, 64, 64);                         | from a kernel's argument
+          """)
+  void aMisuseIsRefusedOnceAtTheUsersLine(String body, String message) throws IOException {
+    assertThat(compile(USUAL, body))
+        .singleElement()
+        .asString()
+        .startsWith("8: [cudakernel:tile]")
+        .contains(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "blockDim = 96, ", "blockDim = {128, 2}, "})
+  void theBlockMustBeWholeWarpGroups(String block) throws IOException {
+    assertThat(compile(block + "architecture = \"sm_80\"", "t.zeros(128, 64).store(c, 0, 0);"))
+        .singleElement()
+        .asString()
+        .contains("[cudakernel:tile]", "multiple of 128");
+  }
+
+  private static final String LAYER =
+      """
+      FloatTile sums = t.zeros(128, 64);
+      t.pipeline(n, t.across(a, 0, 0, 128, 64), t.down(a, 0, 0, 64, 64), (i, x, y) -> sums.addProduct(x, y));
+      int left = blockIdx.x() * 64;
+      sums.map((row, column, sum) -> %s);
+      sums.store(c, 0, left);
+      """;
+
+  @Test
+  void oneSourceHasBothFormsAndAGuardedIndexCostsNothing() throws IOException {
+    assertThat(
+            compile(
+                USUAL,
+                LAYER.formatted("left + column < bias.length ? sum + bias[left + column] : 0")))
+        .isEmpty();
+
+    String portable = Files.readString(folder.resolve("Own.run.cu"));
+    String hopper = Files.readString(folder.resolve("Own.run.sm_90a.cu"));
+    assertThat(portable).contains("mma.sync", "cp.async.cg").doesNotContain("wgmma", "bulk");
+    assertThat(hopper).contains("wgmma", "cp.async.bulk.tensor").doesNotContain("mma.sync.");
+    for (String source : List.of(portable, hopper)) {
+      String proven =
+          source.substring(source.indexOf("void Own_run_proven("), source.indexOf("void Own_run("));
+      assertThat(proven).doesNotContain(WATCHING);
+    }
+  }
+
+  @Test
+  void aCheckThatOneThreadMayFailMakesTheOthersWatchForIt() throws IOException {
+    assertThat(compile(USUAL, LAYER.formatted("bias[(int) sum]"))).isEmpty();
+
+    assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).contains(WATCHING);
+  }
+
+  @Test
+  void aKernelForLaterGpusHasOneForm() throws IOException {
+    assertThat(compile("blockDim = 256, architecture = \"sm_100\"", LAYER.formatted("sum")))
+        .isEmpty();
+
+    assertThat(folder)
+        .isDirectoryContaining("glob:**/Own.run.cu")
+        .isDirectoryNotContaining("glob:**sm_90a*");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"AttentionKernel.attend.Half.128", "TensorProducts.tiled.BFloat16.4"})
+  void theLibrarysKernelsHaveOneEntryThatNeverWatchesForFaults(String stem) throws IOException {
+    for (String form : List.of(".cu", ".sm_90a.cu")) {
+      try (InputStream in = Matmul.class.getResourceAsStream(stem + form)) {
+        assertThat(new String(in.readAllBytes(), UTF_8))
+            .containsOnlyOnce("__global__")
+            .contains("java::check(")
+            .doesNotContain(WATCHING);
+      }
+    }
+  }
+}

@@ -82,12 +82,13 @@ class TileCodeTest {
           t.zeros(128, 64).combine(t.rowValues(256, 0), Float::sum);    | 128 rows do not fit the values of 256
           t.zeros(128, 64).addProduct(t.halves(128, 128), t.halves(64, 64)); | 128 columns cannot multiply one of 64 rows
           t.halves(64, 64).transposed().load(a, 0, 0);                  | can only be read
+          var s = t.halves(128, 128); t.zeros(128, 128).addProduct(n > 0 ? s : s.transposed(), s); | must be constant
           t.load(pairs, 0, 0, 64, 64);                                  | holds Half or BFloat16
           t.load(new Half[2][8], 0, 0, 64, 64);                         | from a kernel's argument
           """)
-  void aMisuseIsRefusedOnceAtTheUsersLine(String body, String message) throws IOException {
+  void aMisuseIsRefusedAtTheUsersLine(String body, String message) throws IOException {
     assertThat(compile(USUAL, body))
-        .singleElement()
+        .first()
         .asString()
         .startsWith("8: [cudakernel:tile]")
         .contains(message);
@@ -124,15 +125,39 @@ class TileCodeTest {
     assertThat(portable).contains("mma.sync", "cp.async.cg").doesNotContain("wgmma", "bulk");
     assertThat(hopper).contains("wgmma", "cp.async.bulk.tensor").doesNotContain("mma.sync.");
     for (String source : List.of(portable, hopper)) {
-      String proven =
-          source.substring(source.indexOf("void Own_run_proven("), source.indexOf("void Own_run("));
-      assertThat(proven).doesNotContain(WATCHING);
+      assertThat(source).doesNotContain(WATCHING);
     }
   }
 
   @Test
   void aCheckThatOneThreadMayFailMakesTheOthersWatchForIt() throws IOException {
-    assertThat(compile(USUAL, LAYER.formatted("bias[(int) sum]"))).isEmpty();
+    String unproven = LAYER.formatted("bias[(int) sum]");
+    assertThat(compile(USUAL, "for (int pass = 0; pass < n; pass++) {" + unproven + "}")).isEmpty();
+
+    assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).contains(WATCHING);
+  }
+
+  @Test
+  void aCheckOrAnAtomicSumAfterTheLastProductEndangersNobody() throws IOException {
+    for (String element : List.of("bias[(int) sum]", "{ Atomic.add(c[0], 0, sum); return 0; }")) {
+      assertThat(compile(USUAL, LAYER.formatted(element))).isEmpty();
+
+      assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).doesNotContain(WATCHING);
+    }
+  }
+
+  @Test
+  void stepsFromAnArrayThatNothingWritesAreTheSameInAllThreads() throws IOException {
+    assertThat(compile(USUAL, "n = (int) bias[blockIdx.y()];" + LAYER.formatted("sum"))).isEmpty();
+
+    assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).doesNotContain(WATCHING);
+  }
+
+  /** Another block's fault would end only the warps that are in the helper at that time. */
+  @Test
+  void aHelperThatWatchesForFaultsMakesTheKernelWatchToo() throws IOException {
+    String helper = "} static float halved(float x) { while (Warp.any(x > 1)) x /= 2; return x;";
+    assertThat(compile(USUAL, LAYER.formatted("halved(sum)") + helper)).isEmpty();
 
     assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).contains(WATCHING);
   }

@@ -5,6 +5,7 @@ import static dev.cudakernel.Gpu.syncThreads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.cudakernel.Atomic;
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.Half;
@@ -125,7 +126,8 @@ class TileTest extends OnMatrices {
     };
     for (CudaStream stream : streams()) {
       for (int[] at : corners) {
-        int margin = random.nextBoolean() ? 8 : 3;
+        // Only the portable form takes rows that are not aligned.
+        int margin = (stream == first && !thorough) || random.nextBoolean() ? 8 : 3;
         double[][] in = integers(70, margin == 8 ? 80 : 75);
         double[][] expected = integers(70, 80);
         Placed<Half[][]> shifted = place(stream, Half[][].class, 1, expected);
@@ -179,7 +181,7 @@ class TileTest extends OnMatrices {
 
       TileTestLauncher.chain(
           config(stream, 384),
-          place(stream, Half[][].class, 1, a).slice(),
+          place(stream, Half[][].class, 192, 0, window(a, 0, 0, 3, 192)).slice(),
           place(stream, Half[][].class, 0, b).slice(),
           out.slice());
 
@@ -234,6 +236,72 @@ class TileTest extends OnMatrices {
 
     out.assertHolds("the tile", 0, expected);
     assertThat(found.toArray()).containsExactly(most);
+  }
+
+  @CudaKernel(blockDim = 128, architecture = "sm_80")
+  static void gated(Half[][] x, Half[][] gate, Half[][] up, Half[][] halves, float[][] floats) {
+    Tiles tiles = Tiles.of(Shared.dynamicLongs());
+    FloatTile left = tiles.zeros(64, 64);
+    FloatTile right = tiles.zeros(64, 64);
+    tiles.pipeline(
+        2,
+        tiles.across(x, 0, 0, 64, 64),
+        tiles.down(gate, 0, 0, 64, 64),
+        tiles.down(up, 0, 0, 64, 64),
+        (step, a, b, c) -> {
+          left.addProduct(a, b);
+          right.addProduct(a, c);
+        });
+    left.combine(right, (a, b) -> a - 2 * b);
+    left.storeAbove(3, halves, 0, 0);
+    left.storeAbove(3, floats, 0, 0);
+  }
+
+  @Test
+  void threeSequencesAdvanceTogetherAndAStoreStopsAtARow() {
+    for (CudaStream stream : streams()) {
+      double[][] x = integers(5, 72);
+      double[][] gate = integers(72, 8);
+      double[][] up = integers(72, 8);
+      double[][] expected = integers(5, 8);
+      Placed<Half[][]> halves = place(stream, Half[][].class, 0, expected);
+      Placed<float[][]> floats = place(stream, float[][].class, 0, expected);
+
+      TileTestLauncher.gated(
+          config(stream, 128, Tiles.sharedBytes(stream.device(), 2)),
+          place(stream, Half[][].class, 0, x).slice(),
+          place(stream, Half[][].class, 0, gate).slice(),
+          place(stream, Half[][].class, 0, up).slice(),
+          halves.slice(),
+          floats.slice());
+
+      for (int i = 0; i < 3 * 8; i++) {
+        expected[i / 8][i % 8] =
+            product(x, gate, 8)[i / 8][i % 8] - 2 * product(x, up, 8)[i / 8][i % 8];
+      }
+      halves.assertHolds(stream.device(), 0, expected);
+      floats.assertHolds(stream.device(), 0, expected);
+    }
+  }
+
+  /** Only Hopper's form waits, and each form writes another array. */
+  @CudaKernel(blockDim = 128, architecture = "sm_80")
+  static void form(int[] onHopper, int[] elsewhere) {
+    Tiles tiles = Tiles.of(Shared.dynamicLongs());
+    Atomic.add(tiles.isHopperForm() ? onHopper : elsewhere, 0, 1);
+  }
+
+  @Test
+  void eachFormHasItsOwnEffects() {
+    for (CudaStream stream : streams()) {
+      int[] counts = new int[2];
+
+      TileTestLauncher.form(
+          config(stream, 128), Slice.onHost(counts).slice(0, 1), Slice.onHost(counts).slice(1, 2));
+
+      boolean isHopper = stream.device().properties().architecture() % 90 == 0;
+      assertThat(counts).containsExactly(isHopper ? 128 : 0, isHopper ? 0 : 128);
+    }
   }
 
   /** One thread's index is bad at one step. */

@@ -4,8 +4,10 @@ import static dev.cudakernel.benchmarks.Benchmarks.isWanted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.FloatMath;
 import dev.cudakernel.Half;
 import dev.cudakernel.Index;
+import dev.cudakernel.Reduce;
 import dev.cudakernel.algorithms.Attention;
 import dev.cudakernel.algorithms.Philox;
 import dev.cudakernel.examples.llama.Decoder;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 final class TransformerRows {
   private static final int TOKENS = 8192;
   private static final int WIDTH = 2048;
+  private static final int SAMPLED = 509;
   private static final List<Integer> HEAD_SIZES = List.of(128, 64);
   private static final List<Integer> PROMPTS = List.of(16, 128, 509, 2048);
 
@@ -39,6 +42,33 @@ final class TransformerRows {
   @CudaKernel
   static void randomHalves(@Index int i, Half[] out) {
     out[i] = Half.of(Philox.gaussians(2, i, 0).x());
+  }
+
+  /** Computes an element of some queries plainly. No score is large enough to overflow. */
+  @CudaKernel(reduce = Reduce.SUM)
+  static int countWrong(
+      @Index int x,
+      @Index int sample,
+      int size,
+      boolean causal,
+      Half[][] q,
+      Half[][] k,
+      Half[][] v,
+      Half[][] out) {
+    int query = sample * SAMPLED;
+    int head = x / size * size;
+    float total = 0;
+    float sum = 0;
+    for (int key = 0; key < (causal ? query + 1 : k.length); key++) {
+      float score = 0;
+      for (int i = head; i < head + size; i++) {
+        score += q[query][i].toFloat() * k[key][i].toFloat();
+      }
+      float weight = FloatMath.exp(score / FloatMath.sqrt(size));
+      total += weight;
+      sum += weight * v[key][x].toFloat();
+    }
+    return Math.abs(out[query][x].toFloat() - sum / total) <= 2e-3f ? 0 : 1;
   }
 
   void attention() {
@@ -68,6 +98,18 @@ final class TransformerRows {
                     matrices.get(2),
                     matrices.get(3),
                     contest.stream);
+        ours.run();
+        Range sample = Range.of(WIDTH, TOKENS / SAMPLED + 1);
+        Contest.requireNone(
+            "attention",
+            TransformerRowsLauncher.countWrong(
+                sample,
+                size,
+                causal,
+                matrices.get(0),
+                matrices.get(1),
+                matrices.get(2),
+                matrices.get(3)));
         contest.print(
             "attention, " + (causal ? "causal" : "full") + ", beside cuDNN",
             TOKENS + " tokens, " + WIDTH / size + " heads of " + size,

@@ -31,6 +31,8 @@ public final class Attention<T> {
 
   private static final int MAX_QUERIES = Batches.MAX_GRID_SIDE * AttentionKernel.QUERIES;
 
+  private static final float MAX_SCALE = 1 << 20;
+
   private final AttendFunction<T> kernel;
   private final Class<T[][][]> type;
   private final int headSize;
@@ -41,7 +43,9 @@ public final class Attention<T> {
       AttendFunction<T> kernel, Class<T[][][]> type, int headSize, boolean isCausal, float scale) {
     if (headSize != 64 && headSize != 128) {
       throw new IllegalArgumentException(
-          "A head cannot have " + headSize + " elements. Use 64 or 128, and pad it with zeros.");
+          "A head cannot have "
+              + headSize
+              + " elements. Use 64 or 128: pad it with zeros, and set its own scale.");
     }
     this.kernel = kernel;
     this.type = type;
@@ -76,9 +80,13 @@ public final class Attention<T> {
 
   /** The same with another positive scale than one over the root of the head's size. */
   public Attention<T> scale(float factor) {
-    if (!(factor >= Float.MIN_NORMAL && factor < Float.MAX_VALUE / 2)) {
+    if (!(factor >= Float.MIN_NORMAL && factor <= MAX_SCALE)) {
       throw new IllegalArgumentException(
-          "The scale cannot be " + factor + ". Pass a finite number above 0.");
+          "The scale cannot be "
+              + factor
+              + ". Pass a number above 0, and up to "
+              + MAX_SCALE
+              + ".");
     }
     return new Attention<>(kernel, type, headSize, isCausal, factor);
   }

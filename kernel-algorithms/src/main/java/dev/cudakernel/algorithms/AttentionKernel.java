@@ -21,7 +21,6 @@ import dev.cudakernel.algorithms.tiles.Tiles;
 final class AttentionKernel {
   static final int THREADS = 256;
   static final int QUERIES = 128;
-  private static final int KEYS = 128;
 
   private AttentionKernel() {}
 
@@ -55,6 +54,7 @@ final class AttentionKernel {
     int keys = k[batch].length;
     int seenByAll = (int) Math.min(keys, (long) first + options.lead + 1);
     int seenByAny = (int) Math.min(keys, (long) first + options.lead + QUERIES);
+    int atOnce = tiles.isHopperForm() ? 128 : 64;
     float scale = options.scale;
 
     SharedTile<T> queries = tiles.load(q[batch], first, head * size, QUERIES, size);
@@ -63,15 +63,15 @@ final class AttentionKernel {
     RowValues peak = tiles.rowValues(QUERIES, -Float.MAX_VALUE);
     RowValues total = tiles.rowValues(QUERIES, 0);
     tiles.pipeline(
-        (seenByAny + KEYS - 1) / KEYS,
-        tiles.down(k[batch], 0, head / options.group * size, KEYS, size),
-        tiles.down(v[batch], 0, head / options.group * size, KEYS, size),
+        (seenByAny + atOnce - 1) / atOnce,
+        tiles.down(k[batch], 0, head / options.group * size, atOnce, size),
+        tiles.down(v[batch], 0, head / options.group * size, atOnce, size),
         (step, keyTile, valueTile) -> {
-          FloatTile scores = tiles.zeros(QUERIES, KEYS);
+          FloatTile scores = tiles.zeros(QUERIES, atOnce);
           scores.addProduct(queries, keyTile.transposed());
-          if ((step + 1) * KEYS > seenByAll) {
-            int end = seenByAny - step * KEYS;
-            int diagonal = Math.min(end, seenByAll - step * KEYS);
+          if ((step + 1) * atOnce > seenByAll) {
+            int end = seenByAny - step * atOnce;
+            int diagonal = Math.min(end, seenByAll - step * atOnce);
             scores.map(
                 (row, key, x) -> key < Math.min(end, diagonal + row) ? x : Float.NEGATIVE_INFINITY);
           }

@@ -1,5 +1,7 @@
 package dev.cudakernel.algorithms;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Slice;
 
@@ -33,8 +35,8 @@ public final class MatrixProduct<M, F> {
       boolean transposeB,
       boolean accumulates) {
     this.engine = engine;
-    this.a = a;
-    this.b = b;
+    this.a = requireNonNull(a, "'a' is null. Pass a slice.");
+    this.b = requireNonNull(b, "'b' is null. Pass a slice.");
     this.transposeA = transposeA;
     this.transposeB = transposeB;
     this.accumulates = accumulates;
@@ -73,7 +75,8 @@ public final class MatrixProduct<M, F> {
   }
 
   private <A> void run(ProductEngine<A> typed, Slice<?> c, CudaStream stream) {
-    Sizes.requireApart("c", c, a, b);
+    requireNonNull(stream, "The stream is null. Pass one, such as device.defaultStream().");
+    Sizes.requireApart("c", requireNonNull(c, "'c' is null. Pass a slice."), a, b);
     Slice<?> result =
         c.arrayType() == a.arrayType()
             ? Batches.of(typed.type(), c)

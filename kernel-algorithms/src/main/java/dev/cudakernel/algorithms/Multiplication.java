@@ -39,7 +39,7 @@ record Multiplication<A>(
     if (depthOfB != k()) {
       throw new IllegalArgumentException(
           describe("A", transposeA, m(), k())
-              + " cannot multiply "
+              + ", cannot multiply "
               + describe("B", transposeB, depthOfB, n())
               + ". Transpose one, or pass views in which A has as many columns as B has rows.");
     }
@@ -69,7 +69,7 @@ record Multiplication<A>(
   }
 
   private static String describe(String name, boolean transposed, long rows, long columns) {
-    return name + (transposed ? " transposed" : "") + ", of " + rows + " × " + columns + ",";
+    return name + (transposed ? " transposed" : "") + ", of " + rows + " × " + columns;
   }
 
   Multiplication<A> batches(long from, long to) {

@@ -7,6 +7,7 @@ import dev.cudakernel.algorithms.TensorProductsLauncher.SmallFunction;
 import dev.cudakernel.algorithms.TensorProductsLauncher.TiledArguments;
 import dev.cudakernel.algorithms.TensorProductsLauncher.TiledFunction;
 import dev.cudakernel.algorithms.tiles.Tiles;
+import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Range;
 import dev.cudakernel.runtime.Slice;
@@ -53,11 +54,15 @@ record TileChoice<T>(TiledFunction<T> tiled, SmallFunction<T> small, PadFunction
 
   private void launch(Multiplication<T[]> product, int size, Split split) {
     long tiles = tiles(product, size);
-    int bytes = Tiles.sharedBytes(product.scratch().stream.device());
+    Device device = product.scratch().stream.device();
     // A second block on each multiprocessor covers the start and the end of the first.
-    if (size != TensorProducts.LARGE && tiles * product.batches() > product.multiprocessors()) {
-      bytes /= 2;
-    }
+    int stageBytes =
+        (TensorProducts.rows(size) + TensorProducts.columns(size)) * ProductJob.UNIT * Short.BYTES;
+    boolean inPairs =
+        size != TensorProducts.LARGE
+            && tiles * product.batches() > product.multiprocessors()
+            && Tiles.sharedBytes(device, 2) >= 2 * stageBytes;
+    int bytes = Tiles.sharedBytes(device, inPairs ? 2 : 1);
     int form = TensorProducts.form(size, product.transposeA(), product.transposeB());
     Slice<T[][][]> c = product.result(product.a().arrayType());
     Slice<float[][][]> floats = product.result(float[][][].class);

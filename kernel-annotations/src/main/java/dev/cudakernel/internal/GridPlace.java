@@ -60,8 +60,8 @@ public interface GridPlace {
 
   int dynamicSharedBytes();
 
-  /** That of the GPU which the device stands in for, or 0. */
-  int architecture();
+  /** Whether the launch has taken the form that a kernel with tiles has for Hopper. */
+  boolean isHopperForm();
 
   int clusterRank();
 

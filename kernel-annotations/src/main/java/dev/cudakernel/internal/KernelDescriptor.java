@@ -73,7 +73,9 @@ public record KernelDescriptor(
      */
     WRITES_INNER_ARRAYS,
     /** Its tiles have another form for sm_90, with resources of its own. */
-    HAS_HOPPER_FORM
+    HAS_HOPPER_FORM,
+    /** It is that form of another. */
+    IS_HOPPER_FORM
   }
 
   public boolean hasHopperForm() {

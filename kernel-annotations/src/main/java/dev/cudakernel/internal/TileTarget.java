@@ -17,8 +17,7 @@ public final class TileTarget {
   /** Whether this is the form for Hopper. A kernel that asks is compiled once for each answer. */
   @Intrinsic(value = "false", effect = Effect.POSITION)
   public static boolean isHopper() {
-    int architecture = GridPlace.current().architecture();
-    return architecture == 0 || architecture == HOPPER;
+    return GridPlace.current().isHopperForm();
   }
 
   /** The kernel's {@code blockDim}, or 0 unless it declares one of a single row. */

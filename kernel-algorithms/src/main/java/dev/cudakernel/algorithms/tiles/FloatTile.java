@@ -73,7 +73,7 @@ public final class FloatTile {
     }
   }
 
-  /** Replaces each element with a function of it and its place. */
+  /** Replaces each element with a function of it and its place, which one thread calls once. */
   public void map(Placed function) {
     for (@Unroll int line = 0; line < fragments.lines(); line++) {
       for (@Unroll int i = 0; i < fragments.perLine(); i++) {
@@ -147,12 +147,22 @@ public final class FloatTile {
 
   /** Writes its elements to a place of a matrix. */
   public void store(float[][] matrix, int row, int column) {
-    new Moves(this, row, column).store(matrix);
+    storeAbove(Integer.MAX_VALUE, matrix, row, column);
   }
 
   /** The same to a matrix of {@link Half} or {@link BFloat16}, rounded to the nearest. */
   public <T> void store(T[][] matrix, int row, int column) {
-    new Moves(this, row, column).store(matrix);
+    storeAbove(Integer.MAX_VALUE, matrix, row, column);
+  }
+
+  /** Like {@code store}, but leaves the matrix's rows from {@code end} on as they are. */
+  public void storeAbove(int end, float[][] matrix, int row, int column) {
+    new Moves(this, row, column).store(matrix, end);
+  }
+
+  /** Like {@code store}, but leaves the matrix's rows from {@code end} on as they are. */
+  public <T> void storeAbove(int end, T[][] matrix, int row, int column) {
+    new Moves(this, row, column).store(matrix, end);
   }
 
   float toFloat(short bits, boolean bfloats) {

@@ -55,12 +55,14 @@ final class Moves {
   <T> void load(T[][] matrix) {
     boolean bfloats = TileTarget.holdsBFloats(matrix);
     tile.map(unused -> 0);
+    // The bits are converted afterwards, or each few loads would wait for the ones before.
     forLinesInside(
         matrix.length,
         (line, y) -> {
           T[] row = matrix[y];
-          load(line, row.length, x -> tile.toFloat(TileCopies.bitsAt(row, x), bfloats));
+          load(line, row.length, x -> Float.intBitsToFloat(TileCopies.bitsAt(row, x) & 0xFFFF));
         });
+    tile.map(bits -> tile.toFloat((short) Float.floatToRawIntBits(bits), bfloats));
   }
 
   private void load(int line, int width, Reader reader) {
@@ -72,8 +74,8 @@ final class Moves {
     }
   }
 
-  void store(float[][] matrix) {
-    forLinesInside(matrix.length, (line, y) -> store(line, matrix[y]));
+  void store(float[][] matrix, int end) {
+    forLinesInside(Math.min(end, matrix.length), (line, y) -> store(line, matrix[y]));
   }
 
   private void store(int line, float[] row) {
@@ -94,12 +96,12 @@ final class Moves {
     }
   }
 
-  <T> void store(T[][] matrix) {
+  <T> void store(T[][] matrix, int end) {
     boolean bfloats = TileTarget.holdsBFloats(matrix);
     for (@Unroll int line = 0; line < fragments.lines(); line++) {
       int[] words = tile.inFours(line, bfloats);
       int y = top + fragments.rowOf(line);
-      if (y >= 0 && y < matrix.length) {
+      if (y >= 0 && y < Math.min(end, matrix.length)) {
         store(words, matrix[y]);
       }
     }

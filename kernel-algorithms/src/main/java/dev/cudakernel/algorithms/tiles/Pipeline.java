@@ -4,10 +4,10 @@ import static dev.cudakernel.Gpu.syncThreads;
 
 import dev.cudakernel.AsyncCopy;
 import dev.cudakernel.DeviceFunction;
+import dev.cudakernel.TensorCopy;
 import dev.cudakernel.Unroll;
 import dev.cudakernel.Warp;
 import dev.cudakernel.internal.TileMemory;
-import org.jspecify.annotations.Nullable;
 
 /** A loop over a ring of stages in shared memory, each of which holds the tiles of one step. */
 @DeviceFunction
@@ -17,22 +17,30 @@ final class Pipeline {
 
   private final Block block;
   private final int steps;
-  private final TileSequence<?> first;
-  private final @Nullable TileSequence<?> second;
+  private final Sources sources;
   private final int stageBytes;
   private final int start;
   private final int stages;
+
+  /** Names each sequence to a copy. */
+  interface Sources {
+    void forEach(Copy copy);
+  }
+
+  /** Starts to copy a tile of a sequence, to so many bytes into a stage. */
+  interface Copy {
+    void of(TileSequence<?> sequence, int offset);
+  }
 
   interface Body {
     void run(int step, int place);
   }
 
-  Pipeline(Block block, int steps, TileSequence<?> first, @Nullable TileSequence<?> second) {
+  Pipeline(Block block, int steps, int stageBytes, Sources sources) {
     this.block = block;
     this.steps = Math.max(0, steps);
-    this.first = first;
-    this.second = second;
-    this.stageBytes = first.bytes() + (second == null ? 0 : second.bytes());
+    this.sources = sources;
+    this.stageBytes = stageBytes;
     block.requireRoom(stageBytes);
     this.start = block.free;
     this.stages =
@@ -80,6 +88,8 @@ final class Pipeline {
         () -> {
           if (TileMemory.arrivesLast(
               block.shared, block.counter(stage), block.threads / Warp.SIZE)) {
+            // The body may have read the stage with ordinary loads.
+            TensorCopy.fence();
             startBulkCopies(nextStep, stage);
           }
         });
@@ -87,10 +97,8 @@ final class Pipeline {
 
   private void startBulkCopies(int step, int stage) {
     TileMemory.expect(block.shared, block.barrier(stage), stageBytes);
-    first.startBulkCopies(step, placeOf(stage), stage);
-    if (second != null) {
-      second.startBulkCopies(step, placeOf(stage) + first.bytes(), stage);
-    }
+    sources.forEach(
+        (sequence, offset) -> sequence.startBulkCopies(step, placeOf(stage) + offset, stage));
   }
 
   /**
@@ -103,10 +111,7 @@ final class Pipeline {
       AsyncCopy.await(Math.min(stages, MAX_PORTABLE_STAGES) - 2);
       syncThreads();
       if (step <= steps - stages) {
-        first.startCopies(step + stages - 1, placeOf(filling));
-        if (second != null) {
-          second.startCopies(step + stages - 1, placeOf(filling) + first.bytes());
-        }
+        startCopies(step + stages - 1, filling);
       }
       AsyncCopy.commit();
       if (stages == 1) {
@@ -118,6 +123,10 @@ final class Pipeline {
         body.run(step, placeOf(filling));
       }
     }
+  }
+
+  private void startCopies(int step, int stage) {
+    sources.forEach((sequence, offset) -> sequence.startCopies(step, placeOf(stage) + offset));
   }
 
   private int placeOf(int stage) {

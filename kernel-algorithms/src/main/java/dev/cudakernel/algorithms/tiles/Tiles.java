@@ -31,7 +31,7 @@ import dev.cudakernel.runtime.Device;
  */
 @DeviceFunction
 public final class Tiles {
-  /** The kernel's own static arrays are kept 1 KB apart from the dynamic ones. */
+  /** The driver keeps this much of each block, and the checks of a kernel may take as much. */
   private static final int RESERVED_BYTES = 1024;
 
   private final Block block;
@@ -64,6 +64,19 @@ public final class Tiles {
   }
 
   /**
+   * The body of a pipelined loop over three sequences.
+   *
+   * @param <A> the type of the first one's elements
+   * @param <B> that of the second one's
+   * @param <C> that of the third one's
+   */
+  @FunctionalInterface
+  public interface TripleStep<A, B, C> {
+    /** Works on the tiles of a step, counted from 0. They last until this returns. */
+    void run(int step, SharedTile<A> first, SharedTile<B> second, SharedTile<C> third);
+  }
+
+  /**
    * The tiles of this block, which take over a shared array. The kernel is compiled twice: with
    * bulk copies and {@code wgmma} for Hopper, and with {@code cp.async} and {@code mma.sync}.
    */
@@ -78,10 +91,27 @@ public final class Tiles {
 
   /**
    * The most {@code dynamicSharedBytes} that a kernel with tiles, and no static shared array, may
-   * have on a device. With less, a pipeline has fewer stages and more blocks may run at once.
+   * have on a device.
    */
   public static int sharedBytes(Device device) {
-    return device.properties().maxSharedBytes() - RESERVED_BYTES;
+    return sharedBytes(device, 1);
+  }
+
+  /** The most with which so many blocks fit a multiprocessor, if their registers do. */
+  public static int sharedBytes(Device device, int blocks) {
+    if (blocks < 1) {
+      throw new IllegalArgumentException("There cannot be " + blocks + " blocks. Pass 1 or more.");
+    }
+    int ofMultiprocessor = device.properties().maxSharedBytes() + RESERVED_BYTES;
+    return Math.max(0, ofMultiprocessor / blocks / RESERVED_BYTES - 2) * RESERVED_BYTES;
+  }
+
+  /**
+   * Whether this is the form for Hopper, which is a constant. Most other GPUs have under half its
+   * shared memory, and do better with smaller tiles.
+   */
+  public boolean isHopperForm() {
+    return block.isHopper;
   }
 
   /** A tile of zeros in registers. Its rows are a multiple of half the block's threads. */
@@ -128,15 +158,45 @@ public final class Tiles {
    * Until it ends, it has all the shared memory that is left, so the body can make no shared tile.
    */
   public <T> void pipeline(int steps, TileSequence<T> sequence, Step<T> body) {
-    Pipeline pipeline = new Pipeline(block, steps, sequence, null);
-    pipeline.run((step, stage) -> body.run(step, sequence.tileAt(stage)));
+    new Pipeline(block, steps, sequence.bytes(), copy -> copy.of(sequence, 0))
+        .run((step, stage) -> body.run(step, sequence.tileAt(stage)));
   }
 
   /** The same for two sequences, which advance together. */
   public <A, B> void pipeline(
       int steps, TileSequence<A> first, TileSequence<B> second, PairStep<A, B> body) {
-    Pipeline pipeline = new Pipeline(block, steps, first, second);
-    pipeline.run(
-        (step, stage) -> body.run(step, first.tileAt(stage), second.tileAt(stage + first.bytes())));
+    int middle = first.bytes();
+    Pipeline.Sources sources =
+        copy -> {
+          copy.of(first, 0);
+          copy.of(second, middle);
+        };
+    new Pipeline(block, steps, middle + second.bytes(), sources)
+        .run((step, stage) -> body.run(step, first.tileAt(stage), second.tileAt(stage + middle)));
+  }
+
+  /** The same for three. */
+  public <A, B, C> void pipeline(
+      int steps,
+      TileSequence<A> first,
+      TileSequence<B> second,
+      TileSequence<C> third,
+      TripleStep<A, B, C> body) {
+    int middle = first.bytes();
+    int last = middle + second.bytes();
+    Pipeline.Sources sources =
+        copy -> {
+          copy.of(first, 0);
+          copy.of(second, middle);
+          copy.of(third, last);
+        };
+    new Pipeline(block, steps, last + third.bytes(), sources)
+        .run(
+            (step, stage) ->
+                body.run(
+                    step,
+                    first.tileAt(stage),
+                    second.tileAt(stage + middle),
+                    third.tileAt(stage + last)));
   }
 }

@@ -62,7 +62,7 @@ public final class Cooperation {
     return crossesBlocks;
   }
 
-  private static boolean mayCrossBlocks(Stmt statement) {
+  static boolean mayCrossBlocks(Stmt statement) {
     return statement instanceof Stmt.Invoke invoke
         && invoke.code().communicates()
         && switch (Builtin.of(invoke.code())) {

@@ -17,7 +17,8 @@ public final class FaultingFunctions {
   public static Set<MethodId> of(Program program) {
     Set<MethodId> faulting = new HashSet<>();
     for (Function function : program.functions()) {
-      if (program.isRoot(function.id()) && TileKernels.failsByBlocks(function, program, faulting)) {
+      if (program.isRoot(function.id())
+          && TileKernels.faultsHarmlessly(function, program, faulting)) {
         continue;
       }
       List<Stmt> body = function.body();

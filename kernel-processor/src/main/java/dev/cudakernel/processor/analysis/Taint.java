@@ -231,9 +231,13 @@ final class Taint {
 
   /** Follows the taint through a call, and tells whether its result is tainted. */
   private boolean invoke(MethodId function, Stmt.Invoke invoke, boolean given, boolean steered) {
-    // The barriers of tiles share an array with their elements, but no earlier launch fills them.
+    // Some calls of tiles only ask for an address. Their barriers share an array with their
+    // elements, but no earlier launch fills them.
     Builtin which = Builtin.of(invoke.code());
-    boolean apart = which == Builtin.TILE_PADDING || (which == Builtin.TILE_BARRIER && !waitsTaint);
+    boolean apart =
+        which == Builtin.TILE_PADDING
+            || (which == Builtin.TILE_COPY && invoke.target() != null)
+            || (which == Builtin.TILE_BARRIER && !waitsTaint);
     List<NativeCode.ArrayUse> arrays = apart ? List.of() : invoke.code().arrays();
     boolean tainted =
         given

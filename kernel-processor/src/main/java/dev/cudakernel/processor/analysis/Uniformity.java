@@ -40,10 +40,13 @@ public final class Uniformity {
   /** The variables that always hold {@code threadIdx.x()}. */
   private final Set<Variable> threadIndices = new HashSet<>();
 
+  private final Set<Variable> constantArrays;
   private boolean changed;
 
   public Uniformity(Function function, Program program) {
     this.blockDim = program.options().blockDim();
+    this.constantArrays =
+        program.isRoot(function.id()) ? TileKernels.constantArguments(program) : Set.of();
     for (Variable parameter : function.parameters()) {
       boolean shared = program.isRoot(function.id()) && program.arguments().contains(parameter);
       variables.put(parameter, shared ? LAUNCH : 1);
@@ -124,7 +127,7 @@ public final class Uniformity {
   private int grain(Expr expr) {
     if (expr instanceof Expr.Read read) {
       return variables.getOrDefault(read.variable(), LAUNCH);
-    } else if (expr instanceof Expr.Load load && !load.isRow()) {
+    } else if (expr instanceof Expr.Load load && !load.isRow() && !isConstant(load)) {
       return 1;
     }
     int cut = cutOf(expr);
@@ -133,6 +136,11 @@ public final class Uniformity {
       grain = Math.min(grain, grain(operand));
     }
     return expr instanceof Expr.Apply call ? Math.min(grain, ownGrain(call.code())) : grain;
+  }
+
+  private boolean isConstant(Expr.Load load) {
+    return Exprs.wholeOf(load.array()) instanceof Expr.Read array
+        && constantArrays.contains(array.variable());
   }
 
   private int ownGrain(NativeCode code) {

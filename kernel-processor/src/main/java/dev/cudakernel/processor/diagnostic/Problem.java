@@ -150,7 +150,7 @@ public enum Problem {
   SHARED_SIZE(
       "the shared arrays take %s bytes, but a block's static arrays may take 49152",
       "make them smaller, or use Shared.dynamicFloats and its like"),
-  TILE("%s", "see docs/tiles.md for the shapes and the arrays that tiles may have"),
+  TILE("%s", "change it to meet the rules in docs/tiles.md"),
   GRID_ONLY(
       "%s needs a grid, but the calls of an index kernel are independent",
       "drop @Index and compute the index from blockIdx and threadIdx, or do without it"),

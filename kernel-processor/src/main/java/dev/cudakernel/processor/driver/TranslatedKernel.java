@@ -79,9 +79,9 @@ record TranslatedKernel(
     if (facts.needsSoundInput()) {
       traits.add(Trait.NEEDS_SOUND_INPUT);
     }
-    if (asksForHopper
-        && !program.options().isHopperForm()
-        && program.options().architecture().includes(TileTarget.HOPPER)) {
+    if (program.options().isHopperForm()) {
+      traits.add(Trait.IS_HOPPER_FORM);
+    } else if (asksForHopper && program.options().architecture().includes(TileTarget.HOPPER)) {
       traits.add(Trait.HAS_HOPPER_FORM);
     }
     KernelDescriptor descriptor =

@@ -228,6 +228,7 @@ final class Frame {
   void fault(Expr condition, Thrown thrown, List<Expr> values, boolean implicit) {
     boolean always = condition.equals(Constant.TRUE);
     if (!condition.equals(Constant.FALSE)) {
+      tiles.refuseViolation(thrown, values);
       emit(new Stmt.Fault(here(), condition, thrown, values, implicit && !always));
     }
     if (always) {

@@ -1,8 +1,6 @@
 package dev.cudakernel.processor.link;
 
 import dev.cudakernel.internal.FaultTable;
-import dev.cudakernel.internal.TileRuleViolation;
-import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
 import dev.cudakernel.processor.ir.Exprs;
@@ -19,7 +17,6 @@ import java.util.Set;
 /** Links strings and exceptions, of which a fault carries the text and two integers. */
 final class Messages {
   private static final int MAX_VALUES = 2;
-  private static final String VARIES = "a number that is not constant";
   private static final Set<Scalar> INTEGERS =
       Set.of(Scalar.BYTE, Scalar.SHORT, Scalar.INT, Scalar.LONG);
 
@@ -141,13 +138,8 @@ final class Messages {
       template = values.isEmpty() ? text.pieces().get(0) : FaultTable.template(text.pieces());
     }
     Location made = exception instanceof Kind.Raised raised ? raised.at() : null;
-    if (exception.className().equals(TileRuleViolation.class.getName())) {
-      // What follows would only fail again for the same reason.
-      in.flow.stop();
-      throw Unlinkable.of(
-          Problem.TILE, in.at, FaultTable.fill(String.valueOf(template), VARIES, VARIES));
-    }
     Thrown thrown = new Thrown(exception.className(), template);
+    in.tiles.refuseViolation(thrown, values);
     in.emit(new Stmt.Fault(made == null ? in.here() : made, condition, thrown, values, false));
   }
 }

@@ -2,15 +2,20 @@ package dev.cudakernel.processor.link;
 
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.Half;
+import dev.cudakernel.internal.FaultTable;
+import dev.cudakernel.internal.TileRuleViolation;
 import dev.cudakernel.internal.TileTarget;
 import dev.cudakernel.processor.diagnostic.Problem;
 import dev.cudakernel.processor.ir.ArrayType;
 import dev.cudakernel.processor.ir.Builtin;
 import dev.cudakernel.processor.ir.Expr;
 import dev.cudakernel.processor.ir.Expr.Constant;
+import dev.cudakernel.processor.ir.Exprs;
 import dev.cudakernel.processor.ir.MethodId;
 import dev.cudakernel.processor.ir.NativeCode;
+import dev.cudakernel.processor.ir.Scalar;
 import dev.cudakernel.processor.ir.StructType;
+import dev.cudakernel.processor.ir.Thrown;
 import java.util.List;
 
 /** Links the intrinsics of the library of tiles, and answers what it asks of {@link TileTarget}. */
@@ -54,6 +59,24 @@ final class TileCalls {
     return element.equals(BFloat16.class.getName());
   }
 
+  /** Refuses a throw of {@link TileRuleViolation} that the constants have not ruled out. */
+  void refuseViolation(Thrown thrown, List<Expr> values) {
+    if (!thrown.type().equals(TileRuleViolation.class.getName()) || !in.flow.isReachable()) {
+      return;
+    }
+    // What follows would only fail again for the same reason.
+    in.flow.stop();
+    String message = String.valueOf(thrown.message());
+    throw Unlinkable.of(
+        Problem.TILE, in.at, FaultTable.fill(message, shown(values, 0), shown(values, 1)));
+  }
+
+  private static String shown(List<Expr> values, int index) {
+    return index < values.size() && values.get(index) instanceof Constant known
+        ? Exprs.show(known)
+        : "a number that is not constant";
+  }
+
   /**
    * Whether the library is indexing an array of constant length, as a tile's registers are. Those
    * indices follow from constants alone, and proving them would take a copy of each loop's passes.
@@ -74,6 +97,16 @@ final class TileCalls {
           Problem.TILE,
           in.at,
           "a shared tile is loaded from a kernel's argument, and no other array");
+    }
+    if (which == Builtin.TILE_PRODUCT
+        && arguments.stream()
+            .anyMatch(
+                each -> each.shape().scalar == Scalar.BOOLEAN && each.shape().constant == null)) {
+      throw Unlinkable.of(
+          Problem.TILE,
+          in.at,
+          "whether an operand is transposed must be constant, so give each case a product of its"
+              + " own");
     }
     return arguments.stream()
         .map(each -> which == Builtin.TILE_PRODUCT ? each.folded() : each.expr())

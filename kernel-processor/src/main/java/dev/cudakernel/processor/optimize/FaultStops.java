@@ -105,13 +105,26 @@ final class FaultStops {
               ? isOrCallsHazard(function, statement)
               : holds(statement, s -> isOrCallsHazard(function, s));
       if (waited && needsTest) {
-        result.add(stop(statement));
+        result.add(beforeGuards(result), stop(statement));
         waited = false;
       }
       result.add(waits ? rewriteInside(function, statement, waited) : statement);
       waited |= waits;
     }
     return result;
+  }
+
+  /** A thread that stops between a test for a whole warp and its instruction would undo that. */
+  private static int beforeGuards(List<Stmt> statements) {
+    int place = statements.size();
+    for (int i = place - 1; i >= 0; i--) {
+      if (Convergence.isGuard(statements.get(i))) {
+        place = i;
+      } else if (!(statements.get(i) instanceof Stmt.Declare)) {
+        break;
+      }
+    }
+    return place;
   }
 
   private Stmt rewriteInside(MethodId function, Stmt statement, boolean waited) {

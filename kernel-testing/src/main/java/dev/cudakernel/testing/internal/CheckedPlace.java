@@ -209,8 +209,8 @@ final class CheckedPlace implements GridPlace {
   }
 
   @Override
-  public int architecture() {
-    return delegate.architecture();
+  public boolean isHopperForm() {
+    return delegate.isHopperForm();
   }
 
   @Override

@@ -133,9 +133,9 @@ public final class KernelCode {
     return code;
   }
 
-  /** The form for Hopper, of a kernel that has one. It was made from the same classes. */
+  /** The form for Hopper, of a kernel that has one. */
   public KernelCode readHopperForm() {
-    return new KernelCode(launcher(), KernelDescriptor.FORMAT, files.ofHopperForm());
+    return read(launcher(), KernelDescriptor.FORMAT, files.ofHopperForm().stem());
   }
 
   /** Refuses a GPU that lacks an instruction of the kernel. */

@@ -167,7 +167,7 @@ public final class CpuBackend implements Backend {
     if (properties.architecture() != 0) {
       code.requireRunnableOn(properties.architecture());
     }
-    return new JavaMethod(inspector, new FormChoice(code), properties.architecture());
+    return new JavaMethod(inspector, new FormChoice(code));
   }
 
   @Override
@@ -180,8 +180,7 @@ public final class CpuBackend implements Backend {
     throw gpuOnly("Loading CUDA C");
   }
 
-  record JavaMethod(@Nullable Inspector inspector, FormChoice formChoice, int architecture)
-      implements LoadedKernel {
+  record JavaMethod(@Nullable Inspector inspector, FormChoice formChoice) implements LoadedKernel {
     @Override
     public int maxBlockThreads() {
       return Integer.MAX_VALUE;

@@ -18,7 +18,6 @@ final class CpuLaunch {
   final Dim3 blockDim;
   final Dim3 clusterDim;
   final int dynamicSharedBytes;
-  final int architecture;
   final CpuArguments arguments;
   final FormChoice formChoice;
 
@@ -34,7 +33,6 @@ final class CpuLaunch {
     code = launch.code();
     CpuBackend.JavaMethod method = (CpuBackend.JavaMethod) launch.kernel();
     inspector = method.inspector();
-    architecture = method.architecture();
     formChoice = method.formChoice();
     size = launch.size();
     blockDim = launch.blockDim();
@@ -53,7 +51,6 @@ final class CpuLaunch {
   CpuLaunch(CpuLaunch original) {
     code = original.code;
     inspector = original.inspector;
-    architecture = original.architecture;
     formChoice = original.formChoice;
     threadIndices = original.threadIndices;
     size = original.size;

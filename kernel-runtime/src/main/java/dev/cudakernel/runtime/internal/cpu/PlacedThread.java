@@ -64,8 +64,8 @@ abstract class PlacedThread extends CpuThread implements GridPlace {
   }
 
   @Override
-  public final int architecture() {
-    return launch.architecture;
+  public final boolean isHopperForm() {
+    return launch.code.descriptor().traits().contains(KernelDescriptor.Trait.IS_HOPPER_FORM);
   }
 
   @Override

@@ -99,9 +99,12 @@ public final class LaunchableKernel {
 
   /** The form that a device runs if the arguments allow, which is mostly this one. */
   public LaunchableKernel bestFormOn(DeviceContext device) {
-    if (!code().descriptor().hasHopperForm()
-        || !device.backend().isGpu()
-        || device.backend().properties().architecture() != TileTarget.HOPPER) {
+    if (!code().descriptor().hasHopperForm()) {
+      return this;
+    }
+    // A CPU device has the architecture 0, unless it stands in for some GPU.
+    int architecture = device.backend().properties().architecture();
+    if (architecture != 0 && architecture != TileTarget.HOPPER) {
       return this;
     }
     LaunchableKernel known = hopperForm;

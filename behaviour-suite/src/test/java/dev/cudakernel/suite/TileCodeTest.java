@@ -4,18 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudakernel.algorithms.Matmul;
+import dev.cudakernel.suite.differential.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import javax.tools.Diagnostic;
-import javax.tools.DiagnosticCollector;
-import javax.tools.JavaCompiler;
-import javax.tools.JavaFileObject;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,20 +46,7 @@ class TileCodeTest {
             }
             """
                 .formatted(options, body));
-    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    DiagnosticCollector<JavaFileObject> log = new DiagnosticCollector<>();
-    try (StandardJavaFileManager manager = javac.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
-      List<String> arguments =
-          List.of(
-              "-processor",
-              "dev.cudakernel.processor.CudaKernelProcessor",
-              "-Acudakernel.nvrtc=off",
-              "-d",
-              folder.toString());
-      javac.getTask(null, manager, log, arguments, null, manager.getJavaFileObjects(file)).call();
-    }
-    return log.getDiagnostics().stream()
-        .filter(found -> found.getKind() == Diagnostic.Kind.ERROR)
+    return Refusal.errorsOf(file).stream()
         .map(found -> found.getLineNumber() + ": " + found.getMessage(Locale.ROOT))
         .toList();
   }

@@ -21,6 +21,11 @@ final class Batches {
         : slice.reshape(type, shape);
   }
 
+  /** The type of one dimension with the same elements. */
+  static Class<?> rowTypeOf(Class<?> type) {
+    return type.getComponentType().isArray() ? rowTypeOf(type.getComponentType()) : type;
+  }
+
   static long rows(Slice<?> batch) {
     return batch.shape()[1];
   }

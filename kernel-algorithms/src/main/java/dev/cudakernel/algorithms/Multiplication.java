@@ -109,7 +109,16 @@ record Multiplication<A>(
 
   /** C, if it has this type. Otherwise an empty slice, for the parameter that a kernel ignores. */
   <B> Slice<B> result(Class<B> type) {
-    return c.arrayType() == type ? Batches.of(type, c) : scratch.take(type, 0, 0, 0);
+    if (c.arrayType() == type) {
+      return Batches.of(type, c);
+    }
+    // A view costs no call of the driver, which would be much of a small product's time.
+    return c.isOnDevice() && c.isAligned(Float.BYTES)
+        ? c.slice(0, 0)
+            .flatten(Batches.rowTypeOf(c.arrayType()))
+            .reinterpret(Batches.rowTypeOf(type))
+            .reshape(type, 0, 0, 0)
+        : scratch.take(type, 0, 0, 0);
   }
 
   /** What a kernel needs besides the arrays, for parts of this depth. */

@@ -24,11 +24,8 @@ final class Scratch implements AutoCloseable {
 
   /** An array of arrays. */
   <A> Slice<A> take(Class<A> type, long... shape) {
-    Class<?> row = type;
-    while (row.getComponentType().isArray()) {
-      row = row.getComponentType();
-    }
-    return take(row, LongStream.of(shape).reduce(1, Math::multiplyExact)).reshape(type, shape);
+    return take(Batches.rowTypeOf(type), LongStream.of(shape).reduce(1, Math::multiplyExact))
+        .reshape(type, shape);
   }
 
   <A> Slice<A> zeros(Class<A> type, long length) {

@@ -16,7 +16,7 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
 /** Finds why the processor refuses a program. */
-final class Refusal {
+public final class Refusal {
   private static final String TAG = "[cudakernel:";
 
   private Refusal() {}
@@ -25,6 +25,11 @@ final class Refusal {
   static Optional<String> of(Program program, Path folder) throws IOException {
     Path file = Files.createDirectories(folder).resolve(program.name() + ".java");
     Files.writeString(file, program.source());
+    return errorsOf(file).stream().map(found -> found.getMessage(Locale.ROOT)).findFirst();
+  }
+
+  /** Compiles a file into its own folder, without NVRTC. */
+  public static List<Diagnostic<? extends JavaFileObject>> errorsOf(Path file) throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     DiagnosticCollector<JavaFileObject> log = new DiagnosticCollector<>();
     try (StandardJavaFileManager manager = javac.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
@@ -34,13 +39,12 @@ final class Refusal {
               "dev.cudakernel.processor.CudaKernelProcessor",
               "-Acudakernel.nvrtc=off",
               "-d",
-              folder.toString());
+              file.getParent().toString());
       javac.getTask(null, manager, log, options, null, manager.getJavaFileObjects(file)).call();
     }
     return log.getDiagnostics().stream()
         .filter(found -> found.getKind() == Diagnostic.Kind.ERROR)
-        .map(found -> found.getMessage(Locale.ROOT))
-        .findFirst();
+        .toList();
   }
 
   /** The tag of a refusal. */

@@ -50,24 +50,32 @@ final class Packaging {
     this.reporter = reporter;
   }
 
-  void compile(List<TranslatedKernel> kernels) {
-    if (kernels.isEmpty()) {
-      return;
-    }
-    Toolchain toolchain = Toolchain.choose(environment.getOptions(), reporter);
-    boolean report = Flags.isOn(environment, Flags.REPORT, false);
-    Flags.check(environment, reporter);
-    ExecutorService threads =
+  /** Compiles kernels on other threads, while javac's thread translates the next ones. */
+  final class Batch implements AutoCloseable {
+    private final ExecutorService threads =
         Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
-    try {
-      // javac's objects stay on this thread.
-      kernels.stream()
-          .map(
-              kernel ->
-                  CompletableFuture.supplyAsync(() -> compile(kernel, toolchain, report), threads))
-          .toList()
-          .forEach(result -> write(result.join()));
-    } finally {
+    private final List<CompletableFuture<Compiled>> started = new ArrayList<>();
+
+    /** Null until there is a kernel, since a build without one needs no NVRTC. */
+    private @Nullable Toolchain toolchain;
+
+    void start(TranslatedKernel kernel) {
+      if (toolchain == null) {
+        toolchain = Toolchain.choose(environment.getOptions(), reporter);
+        Flags.check(environment, reporter);
+      }
+      Toolchain chosen = toolchain;
+      boolean report = Flags.isOn(environment, Flags.REPORT, false);
+      started.add(CompletableFuture.supplyAsync(() -> compile(kernel, chosen, report), threads));
+    }
+
+    /** Writes the results in their order. javac's objects stay on this thread. */
+    void await() {
+      started.forEach(result -> write(result.join()));
+    }
+
+    @Override
+    public void close() {
       threads.shutdownNow();
     }
   }

@@ -98,6 +98,13 @@ public final class Translation implements TaskListener {
   }
 
   private void translate(List<TypeElement> types) {
+    try (Packaging.Batch batch = packaging.new Batch()) {
+      translate(types, batch);
+      batch.await();
+    }
+  }
+
+  private void translate(List<TypeElement> types, Packaging.Batch batch) {
     KernelTranslator translator = new KernelTranslator(environment, trees, reporter);
     List<TranslatedKernel> kernels = new ArrayList<>();
     for (TypeElement type : types) {
@@ -108,6 +115,7 @@ public final class Translation implements TaskListener {
       for (KernelMethod kernel : KernelMethod.in(type)) {
         int before = kernels.size();
         guard(kernel.method(), () -> kernels.addAll(translator.translate(kernel)));
+        kernels.subList(before, kernels.size()).forEach(batch::start);
         if (kernels.size() - before < Math.max(1, kernel.specializations().size())) {
           untranslated.add(kernel.method());
         }
@@ -117,7 +125,6 @@ public final class Translation implements TaskListener {
           .filter(translator::hasSource)
           .forEach(helper -> uncompiled.translated(helper, binaryName(type)));
     }
-    packaging.compile(kernels);
   }
 
   private String binaryName(TypeElement type) {

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.cudakernel.AsyncCopy;
+import dev.cudakernel.ByteMath;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.Index;
 import dev.cudakernel.Int4;
 import dev.cudakernel.Mma;
 import dev.cudakernel.Shared;
 import dev.cudakernel.runtime.KernelFaultException;
 import dev.cudakernel.runtime.LaunchConfig;
+import dev.cudakernel.runtime.Range;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -116,5 +120,21 @@ class ByteProductTest extends OnAlgorithms {
                 ByteProductTestLauncher.product(
                     WARP, new byte[BYTES], new byte[BYTES], new int[256], copyShift, loadShift))
         .withMessageContaining(message);
+  }
+
+  @CudaKernel
+  static void dots(@Index int i, int[] a, int[] b, int[] sums) {
+    sums[i] = ByteMath.dotAdd(a[i], b[i], sums[i]);
+  }
+
+  @Test
+  void aDotProductTakesSignedBytesAndWraps() {
+    int[] a = {0x01020304, 0x80808080, 0xFF7F0080, 1};
+    int[] b = {0x05060708, 0x80808080, 0x7FFF5501, 1};
+    int[] sums = {1000, 0, 0, Integer.MAX_VALUE};
+
+    ByteProductTestLauncher.dots(Range.of(sums.length), a, b, sums);
+
+    assertThat(sums).containsExactly(1070, 65_536, -382, Integer.MIN_VALUE);
   }
 }

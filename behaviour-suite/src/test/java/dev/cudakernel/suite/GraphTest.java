@@ -326,4 +326,22 @@ class GraphTest extends OnDevice {
 
     assertThat(out.toArray()).containsExactly(1, 4);
   }
+
+  @Test
+  void whatLiesBetweenTheRowsThatAGraphOverwritesIsStillItsInput() {
+    DeviceSlice<int[]> all = ints(0, 0, 0, 0);
+    DeviceSlice<int[]> out = ints(0);
+    Slice<int[]> between = all.slice(1, 2);
+    CudaGraph graph =
+        own(
+            first.capture(
+                () -> {
+                  all.reshape(int[][].class, 2, 2).slice(1, 0, 1).fillAsync(7, first);
+                  out.copyFromAsync(between, first);
+                }));
+    GraphTestLauncher.pokeAt(LaunchConfig.of(1, 1).on(first), ints(5), between);
+    assertThatThrownBy(first::synchronize).isInstanceOf(KernelFaultException.class);
+
+    assertThatThrownBy(() -> graph.launch(first)).hasMessageContaining("pokeAt");
+  }
 }

@@ -1,9 +1,11 @@
 package dev.cudakernel.runtime.internal.fault;
 
 import dev.cudakernel.runtime.internal.RangeTree;
+import dev.cudakernel.runtime.internal.memory.Coverage;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,14 +23,29 @@ public final class PendingWrites {
     final Ancestry ancestry;
     Timeline queue;
     long sequence;
-    boolean overwrites;
+
+    /** The region that the operation writes whole, or null if it may leave some of it. */
+    @Nullable Region overwritten;
 
     /** The region that is written, if it has gaps. */
     @Nullable Region within;
 
+    /** The regions with gaps that have been overwritten since. */
+    List<Region> holes = List.of();
+
     Write(Ancestry ancestry, Timeline queue) {
       this.ancestry = ancestry;
       this.queue = queue;
+    }
+
+    /** Whether a reader of the region may get some of what was written. */
+    boolean reaches(Region region) {
+      return Coverage.leavesOut(region, from(), to(), within, holes);
+    }
+
+    /** For a region with the same ends. */
+    boolean hasShapeOf(Region region) {
+      return within == null ? !region.hasGaps() : within.isSameAs(region);
     }
 
     @Override
@@ -43,35 +60,28 @@ public final class PendingWrites {
 
   /** Adds what a read of the region would depend on. */
   public void addAncestors(Region region, SpoiledRanges spoiled, Ancestry reader) {
-    if (region.hasGaps() && spoiled.in(region.offset(), region.end()) != null) {
-      region.runs().forEach(run -> addAncestors(run, spoiled, reader));
-      return;
-    }
     writes.collectOverlapping(region.offset(), region.end(), found);
     // Spoiled bytes stay so, but for those that a pending write is about to replace.
-    boolean staysSpoiled = false;
-    long reached = region.offset();
+    List<Region> replaced =
+        spoiled.in(region.offset(), region.end()) == null ? null : new ArrayList<>();
     for (int i = 0; i < found.size(); i++) {
       Write write = found.get(i);
       if (write.isObsolete()) {
         writes.remove(write);
-        continue;
-      } else if (!region.meets(write.from(), write.to(), write.within)) {
-        continue;
-      }
-      reader.addAll(write.ancestry);
-      if (write.overwrites) {
-        staysSpoiled |= spoiled.in(reached, write.from()) != null;
-        reached = Math.max(reached, write.to());
+      } else if (write.reaches(region)) {
+        reader.addAll(write.ancestry);
+        if (replaced != null && write.overwritten != null) {
+          replaced.add(write.overwritten);
+        }
       }
     }
-    if (staysSpoiled || spoiled.in(reached, region.end()) != null) {
+    if (replaced != null && spoiled.reachesOutside(region, replaced)) {
       reader.markSpoiled();
     }
   }
 
   /**
-   * Records a write. One that overwrites has no gaps.
+   * Records a write.
    *
    * @param reads whether the writer also reads the region, so that its input covers earlier writes
    * @param input what the writer's input depends on
@@ -88,42 +98,54 @@ public final class PendingWrites {
         || (!overwrites && !mayFault && !input.isSpoiled() && input.groups() == 0)) {
       return;
     }
-    if (overwrites) {
+    if (overwrites && region.hasGaps()) {
+      punchOut(region);
+    } else if (overwrites) {
       cutOut(region.offset(), region.end());
     }
     // A kernel that is launched over and over on one slice leaves one write here, not a thousand.
     Write earlier = overwrites ? null : writes.find(region.offset(), region.end(), MERGEABLE);
+    boolean merges = earlier != null && earlier.hasShapeOf(region);
     Write write;
-    Region within = region.ifGaps();
-    boolean alike =
-        earlier == null
-            || (earlier.within == null
-                ? within == null
-                : within != null && within.isSameAs(earlier.within));
-    if (earlier != null && reads && alike) {
-      write = assign(earlier, input, queue, sequence, false);
+    if (earlier != null && merges && reads) {
+      write = assign(earlier, input, queue, sequence);
     } else {
-      write = copyOf(input, queue, sequence, overwrites);
-      // Two shapes with the same ends are rare, and the whole range stands for both.
-      write.within = alike ? within : null;
-      if (earlier != null) {
+      write = copyOf(input, queue, sequence);
+      write.within = region.ifGaps();
+      write.holes = List.of();
+      write.overwritten = overwrites ? region : null;
+      if (earlier != null && merges) {
         if (!earlier.isObsolete()) {
           write.ancestry.addAll(earlier.ancestry);
         }
         writes.remove(earlier);
       }
-      writes.add(write, region.offset(), region.end(), overwrites ? ++lastTag : MERGEABLE);
+      boolean isMergeable = !overwrites && (earlier == null || merges);
+      writes.add(write, region.offset(), region.end(), isMergeable ? MERGEABLE : ++lastTag);
     }
     if (mayFault) {
       write.ancestry.addOwnOperation(queue, sequence);
     }
   }
 
-  /** Whether a fault has reached the bytes from the region's start to its end, or still may. */
-  public boolean mayBeSpoiled(Region region, SpoiledRanges spoiled) {
+  /** Takes a region with gaps out of the earlier writes, in a time that its rows do not raise. */
+  private void punchOut(Region region) {
+    record Rest(Write write, long from, long to) {}
+
+    List<Rest> rests = new ArrayList<>();
     writes.collectOverlapping(region.offset(), region.end(), found);
-    return spoiled.in(region.offset(), region.end()) != null
-        || !found.stream().allMatch(Write::isObsolete);
+    for (Write old : found) {
+      if (old.isObsolete() || (old.within != null && old.within.isSameAs(region))) {
+        writes.remove(old);
+      } else if (old.reaches(region)) {
+        Write rest = copyOf(old);
+        rest.holes = Stream.concat(old.holes.stream(), Stream.of(region)).toList();
+        rests.add(new Rest(rest, old.from(), old.to()));
+        writes.remove(old);
+      }
+    }
+    // Adding one may sweep the tree, and so must wait until the search's results are used up.
+    rests.forEach(rest -> writes.add(rest.write, rest.from, rest.to, ++lastTag));
   }
 
   private void cutOut(long from, long to) {
@@ -150,24 +172,24 @@ public final class PendingWrites {
   }
 
   private Write copyOf(Write write) {
-    Write copy = copyOf(write.ancestry, write.queue, write.sequence, write.overwrites);
+    Write copy = copyOf(write.ancestry, write.queue, write.sequence);
     copy.within = write.within;
+    copy.holes = write.holes;
+    copy.overwritten = write.overwritten;
     return copy;
   }
 
-  private Write copyOf(Ancestry ancestors, Timeline queue, long sequence, boolean overwrites) {
+  private Write copyOf(Ancestry ancestors, Timeline queue, long sequence) {
     Write spare = writes.takeSpare();
     Write write = spare == null ? new Write(new Ancestry(ancestors.log()), queue) : spare;
-    return assign(write, ancestors, queue, sequence, overwrites);
+    return assign(write, ancestors, queue, sequence);
   }
 
-  private static Write assign(
-      Write write, Ancestry ancestors, Timeline queue, long sequence, boolean overwrites) {
+  private static Write assign(Write write, Ancestry ancestors, Timeline queue, long sequence) {
     write.ancestry.reset(ancestors.log(), ancestors.number());
     write.ancestry.addAll(ancestors);
     write.queue = queue;
     write.sequence = sequence;
-    write.overwrites = overwrites;
     return write;
   }
 }

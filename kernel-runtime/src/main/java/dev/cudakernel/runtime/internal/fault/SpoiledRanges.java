@@ -1,6 +1,8 @@
 package dev.cudakernel.runtime.internal.fault;
 
+import dev.cudakernel.runtime.internal.memory.Coverage;
 import dev.cudakernel.runtime.internal.memory.Region;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -20,6 +22,18 @@ public final class SpoiledRanges {
     return first == null || !region.hasGaps()
         ? first
         : region.runs().map(this::in).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  /** Whether the region has a spoiled byte that is in none of some others. */
+  synchronized boolean reachesOutside(Region region, List<Region> others) {
+    NavigableMap<Long, Range> known = ranges;
+    if (known == null) {
+      return false;
+    }
+    long first = Objects.requireNonNullElse(known.floorKey(region.offset()), region.offset());
+    return known.subMap(first, region.end()).entrySet().stream()
+        .anyMatch(
+            range -> Coverage.leavesOut(region, range.getKey(), range.getValue().to, null, others));
   }
 
   @Nullable Failure in(long from, long to) {

@@ -173,6 +173,15 @@ public final class Axes {
     return index + 1 < lengths[axis] ? (index + 1) * strides[axis] : Long.MAX_VALUE;
   }
 
+  /** The bytes from an offset that an element has to the end of its run. */
+  long restOfRun(long offset) {
+    long inRun = offset;
+    for (int axis = 0; axis < runAxis; axis++) {
+      inRun %= strides[axis];
+    }
+    return runBytes() - inRun;
+  }
+
   /** Whether these share a byte with axes that start so many bytes later. Neither is empty. */
   boolean overlap(Axes other, long distance) {
     if (Arrays.equals(strides, other.strides)) {

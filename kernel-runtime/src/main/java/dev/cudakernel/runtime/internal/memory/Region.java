@@ -132,6 +132,22 @@ public record Region(
         && (axes == null || axes.firstFrom(from - offset) < to - offset);
   }
 
+  /** The first offset from this one on that an element has, or {@link Long#MAX_VALUE}. */
+  long firstFrom(long from) {
+    if (from >= end() || length == 0) {
+      return Long.MAX_VALUE;
+    }
+    return axes == null ? Math.max(from, offset) : offset + axes.firstFrom(from - offset);
+  }
+
+  /** The end of the stretch without gaps that has this offset. If none has, the offset itself. */
+  long gapFrom(long from) {
+    if (from >= end() || firstFrom(from) != from) {
+      return from;
+    }
+    return axes == null ? end() : from + axes.restOfRun(from - offset);
+  }
+
   /**
    * Whether it has a byte in common with a range of the same memory.
    *

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cudakernel.runtime.internal.backend.BackendStream;
 import dev.cudakernel.runtime.internal.backend.Recording;
 import dev.cudakernel.runtime.internal.fault.Failure;
+import dev.cudakernel.runtime.internal.memory.Coverage;
 import dev.cudakernel.runtime.internal.memory.Region;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -173,7 +174,7 @@ public final class Capture {
     List<Region> fresh =
         overwritten.computeIfAbsent(view.allocation(), allocation -> new ArrayList<>());
     // What the graph has overwritten is no input of it, and counts as written already.
-    if (covers(fresh, region)) {
+    if (!fresh.isEmpty() && Coverage.isComplete(region, fresh)) {
       return;
     }
     if (requireNonNull(held.get(view.allocation())).add(new Use(region, access))) {
@@ -183,14 +184,6 @@ public final class Capture {
       fresh.add(region);
       fresh.sort(Comparator.comparingLong(Region::offset));
     }
-  }
-
-  private static boolean covers(List<Region> sorted, Region region) {
-    long reached = region.offset();
-    for (Region part : sorted) {
-      reached = part.offset() <= reached ? Math.max(reached, part.end()) : reached;
-    }
-    return !sorted.isEmpty() && reached >= region.end();
   }
 
   void runOnHost(Runnable body) {

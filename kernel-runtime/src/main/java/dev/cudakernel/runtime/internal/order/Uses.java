@@ -3,7 +3,6 @@ package dev.cudakernel.runtime.internal.order;
 import dev.cudakernel.runtime.internal.fault.Ancestry;
 import dev.cudakernel.runtime.internal.fault.Failure;
 import dev.cudakernel.runtime.internal.fault.PendingWrites;
-import dev.cudakernel.runtime.internal.memory.Region;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -158,26 +157,11 @@ public final class Uses {
       }
     }
     for (int i = 0; i < size; i++) {
-      Region region = views[i].region();
       Access access = accesses[i];
-      PendingWrites writes = views[i].allocation().pendingWrites;
-      boolean overwrites = access == Access.OVERWRITE;
-      if (overwrites
-          && region.hasGaps()
-          && writes.mayBeSpoiled(region, views[i].allocation().spoiled)) {
-        region
-            .runs()
-            .forEach(run -> writes.add(run, true, false, input, mayFault, queue, sequence));
-      } else if (access.writes) {
-        // Where there is no fault to overwrite, one plain write stands for all the rows.
-        writes.add(
-            region,
-            overwrites && !region.hasGaps(),
-            access.reads,
-            input,
-            mayFault,
-            queue,
-            sequence);
+      if (access.writes) {
+        PendingWrites writes = views[i].allocation().pendingWrites;
+        boolean overwrites = access == Access.OVERWRITE;
+        writes.add(views[i].region(), overwrites, access.reads, input, mayFault, queue, sequence);
       }
     }
   }

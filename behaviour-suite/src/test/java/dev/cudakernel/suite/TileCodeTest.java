@@ -116,7 +116,32 @@ class TileCodeTest {
     String unproven = LAYER.formatted("bias[(int) sum]");
     assertThat(compile(USUAL, "for (int pass = 0; pass < n; pass++) {" + unproven + "}")).isEmpty();
 
-    assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).contains(WATCHING);
+    String source = Files.readString(folder.resolve("Own.run.sm_90a.cu"));
+    assertThat(source).contains(WATCHING);
+    // A way out while products are running would make the assembler run them one by one.
+    assertThat(source.split("Wgmma_commit\\(\\);"))
+        .hasSizeGreaterThan(1)
+        .filteredOn(part -> !source.startsWith(part))
+        .allSatisfy(
+            part ->
+                assertThat(part.substring(0, part.indexOf("await_products")))
+                    .contains("arrives_last")
+                    .doesNotContain(WATCHING));
+  }
+
+  @Test
+  void anOperandMayComeFromSharedMemoryIntoRegistersAtNoCost() throws IOException {
+    String body =
+        """
+        FloatTile held = t.zeros(128, 64);
+        FloatTile sums = t.zeros(128, 64);
+        held.load(t.load(a, 0, 0, 128, 64));
+        t.pipeline(n, t.down(a, 0, 0, 64, 64), (i, right) -> sums.addProduct(held, right));
+        sums.store(c, 0, 0);
+        """;
+    assertThat(compile(USUAL, body)).isEmpty();
+
+    assertThat(Files.readString(folder.resolve("Own.run.sm_90a.cu"))).doesNotContain(WATCHING);
   }
 
   @Test

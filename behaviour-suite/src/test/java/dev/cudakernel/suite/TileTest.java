@@ -158,6 +158,91 @@ class TileTest extends OnMatrices {
     }
   }
 
+  /** The body writes into the rows that lie below the matrix, and later steps reuse that stage. */
+  @CudaKernel(blockDim = 128, architecture = "sm_80")
+  static void low(Half[][] in, int row, int column, Half[][] out) {
+    Tiles tiles = Tiles.of(Shared.dynamicLongs());
+    FloatTile sums = tiles.zeros(128, 64);
+    FloatTile next = tiles.zeros(128, 64);
+    tiles.pipeline(
+        3,
+        tiles.across(in, row, 0, 128, 64),
+        (step, tile) -> {
+          next.load(tile);
+          sums.combine(next, Float::sum);
+          next.map(x -> 9);
+          tile.load(next);
+        });
+    sums.storeAbove(125, out, -1, column);
+  }
+
+  @Test
+  void aLowMatrixHasZerosBelowItInEveryStep() {
+    // Each has the matrix's rows, the tile's first row, and the column at which it is stored.
+    int[][] cases = {
+      {3, 0, 0}, {17, -20, 8}, {40, 9, -3}, {80, 0, 3}, {130, 100, 0}, {121, 0, 0}, {9, 9, 0}
+    };
+    for (CudaStream stream : streams()) {
+      for (int[] each : cases) {
+        double[][] in = integers(each[0], 184);
+        double[][] expected = integers(130, 64);
+        Placed<Half[][]> out = place(stream, Half[][].class, 8, expected);
+        double[][] tiles = window(in, each[1] + 1, 0, 125, 192);
+        for (int y = 0; y < 125; y++) {
+          for (int x = Math.max(0, -each[2]); x < 64 && x + each[2] < 64; x++) {
+            expected[y][x + each[2]] = tiles[y][x] + tiles[y][x + 64] + tiles[y][x + 128];
+          }
+        }
+
+        TileTestLauncher.low(
+            config(stream, 128, 1024 + 2 * 2 * BOX_BYTES),
+            place(stream, Half[][].class, 0, in).slice(),
+            each[1],
+            each[2],
+            out.slice());
+
+        out.assertHolds(Arrays.toString(each), 0, expected);
+      }
+    }
+  }
+
+  /** A stage is refilled during the next product, and some steps have none. */
+  @CudaKernel(blockDim = 256, architecture = "sm_80")
+  static void sparse(Half[][] a, Half[][] b, int chosen, float[][] out) {
+    Tiles tiles = Tiles.of(Shared.dynamicLongs());
+    FloatTile sums = tiles.zeros(128, 64);
+    tiles.pipeline(
+        b.length / 64,
+        tiles.across(a, 0, 0, 128, 64),
+        tiles.down(b, 0, 0, 64, 64),
+        (step, left, right) -> {
+          if ((chosen >> step & 1) != 0) {
+            sums.addProduct(left, right);
+          }
+        });
+    sums.store(out, 0, 0);
+  }
+
+  @Test
+  void aPipelineGoesOnThroughStepsWithoutAProduct() {
+    int chosen = 0b10_0110_0011;
+    double[][] a = integers(2, 640);
+    double[][] b = integers(640, 8);
+    Placed<float[][]> out = place(first, float[][].class, 0, integers(2, 8));
+
+    TileTestLauncher.sparse(
+        config(first, 256, 1024 + 4 * 3 * BOX_BYTES),
+        place(first, Half[][].class, 0, a).slice(),
+        place(first, Half[][].class, 0, b).slice(),
+        chosen,
+        out.slice());
+
+    IntStream.range(0, b.length)
+        .filter(k -> (chosen >> (k / 64) & 1) == 0)
+        .forEach(k -> Arrays.fill(b[k], 0));
+    out.assertHolds("the chosen steps", 0, product(a, b, 8));
+  }
+
   /** With three warp groups, and columns that take three instructions. */
   @CudaKernel(blockDim = 384, architecture = "sm_80")
   static void chain(Half[][] a, Half[][] b, Half[][] out) {
@@ -369,7 +454,7 @@ class TileTest extends OnMatrices {
       launch(all.slice(1, 1, 8).slice(2, 8, 29), out);
       assertThat(MockDriver.tensorMap())
           .isEqualTo(
-              "type 1 at %d swizzle 3, 64 of 21, 64 of 7 by 80, 1 of 3 by 800, 1 of 1 by 2400",
+              "type 1 at %d swizzle 3, 64 of 21, 8 of 7 by 80, 1 of 3 by 800, 1 of 1 by 2400",
               all.address() + 2 * (40 + 8));
       assertThat(IntStream.range(8, 13).mapToLong(MockDriver::parameter))
           .containsExactly(77L, out.address(), 5L, 6L, 6L);
@@ -385,7 +470,7 @@ class TileTest extends OnMatrices {
       }
       launch(device.allocate(Half[][][].class, 1, 1, 9), out);
       assertThat(MockDriver.tensorMap())
-          .endsWith("64 of 9, 64 of 1 by 32, 1 of 1 by 32, 1 of 1 by 32");
+          .endsWith("64 of 9, 8 of 1 by 32, 1 of 1 by 32, 1 of 1 by 32");
     }
 
     private static void launch(Slice<Half[][][]> in, Slice<float[][]> out) {

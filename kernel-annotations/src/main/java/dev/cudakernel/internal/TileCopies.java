@@ -13,7 +13,7 @@ import dev.cudakernel.Intrinsic.ReadOnly;
  * copy stays within both arrays.
  */
 public final class TileCopies {
-  /** The rows, and the columns, that one bulk copy moves. */
+  /** The columns that one bulk copy moves, and the most rows. */
   public static final int BOX = 64;
 
   /** The elements that one thread's copy moves, which take 16 bytes. */
@@ -22,6 +22,14 @@ public final class TileCopies {
   private static final int ROW_BYTES = BOX * Short.BYTES;
 
   private TileCopies() {}
+
+  /**
+   * The rows that one bulk copy moves, from a matrix with so many. A copy takes several times as
+   * long for a row outside the matrix as for one inside, so a box is at most 7 rows higher than it.
+   */
+  public static int boxRows(int rows) {
+    return rows > BOX - 8 ? BOX : rows > 32 - 8 ? 32 : rows > 16 - 8 ? 16 : 8;
+  }
 
   /**
    * Starts a bulk copy of a swizzled box, with zeros for what lies outside the matrix. The launch
@@ -37,7 +45,8 @@ public final class TileCopies {
         (GridPlace.current().offsetOf(shared) + to) % (PIECE * ROW_BYTES) == 0
             && column % PIECE == 0,
         Demands.BOX);
-    for (int y = 0; y < BOX; y++) {
+    int rows = boxRows(matrix.length);
+    for (int y = 0; y < rows; y++) {
       for (int x = 0; x < BOX; x += PIECE) {
         boolean inside = row + y >= 0 && row + y < matrix.length && column + x >= 0;
         int count = inside ? Math.min(PIECE, matrix[row + y].length - (column + x)) : 0;
@@ -45,7 +54,7 @@ public final class TileCopies {
         copyPart(shared, at, matrix, row + y, column + x, count);
       }
     }
-    Phases.change(shared, TileMemory.indexOf(barrier), 0, -BOX * ROW_BYTES);
+    Phases.change(shared, TileMemory.indexOf(barrier), 0, -rows * ROW_BYTES);
   }
 
   /** Whether each row starts at a multiple of 16 bytes. */
@@ -54,14 +63,19 @@ public final class TileCopies {
     return matrix.length == 0 || matrix[0].length % PIECE == 0;
   }
 
-  /** Starts an asynchronous copy of a piece that is aligned and lies all inside the matrix. */
+  /**
+   * Starts an asynchronous copy of a piece that is aligned and lies all inside the matrix, some way
+   * down and to the right of a place. The copies from one place share most of their address.
+   */
   @Intrinsic(
-      value = "java::copy_async((char*) $0 + $1, $2[$3].data + $4)",
+      value =
+          "java::copy_async((char*) $0 + $1, $2[$3].data + $4 + (long long) $5 * $2.stride + $6)",
       effect = Effect.MEMORY,
       architecture = "sm_80")
-  public static <T> void copy(long[] shared, int to, @ReadOnly T[][] matrix, int row, int column) {
-    Demands.aligned(column, PIECE);
-    copyPart(shared, to, matrix, row, column, PIECE);
+  public static <T> void copy(
+      long[] shared, int to, @ReadOnly T[][] matrix, int row, int column, int down, int right) {
+    Demands.aligned(column + right, PIECE);
+    copyPart(shared, to, matrix, row + down, column + right, PIECE);
   }
 
   /** The same at any address, for up to 8 elements, and zeros after them. None may be outside. */
@@ -127,5 +141,21 @@ public final class TileCopies {
     Demands.aligned(index, 2);
     row[index] = first;
     row[index + 1] = second;
+  }
+
+  /** Whether an element lies at a multiple of 16 bytes. */
+  @Intrinsic(value = "java::is_aligned($0 + $1, 16)", effect = Effect.MEMORY)
+  public static <T> boolean startsPiece(
+      @Indexed(reads = false, writes = false) T[] row, int index) {
+    return (row.length | index) % PIECE == 0;
+  }
+
+  /** Writes the eight elements from such a place on, in one access. */
+  @Intrinsic(value = "java::put_piece($0 + $1, $2, $3, $4, $5)", effect = Effect.MEMORY)
+  public static <T> void storePiece(
+      @Indexed(count = PIECE, reads = false) T[] row, int index, int a, int b, int c, int d) {
+    Demands.aligned(index, PIECE);
+    store(row, index, a, b);
+    store(row, index + 4, c, d);
   }
 }

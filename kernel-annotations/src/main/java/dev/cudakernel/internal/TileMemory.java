@@ -27,6 +27,30 @@ public final class TileMemory {
     shared[indexOf(at)] = (long) high << Integer.SIZE | Integer.toUnsignedLong(low);
   }
 
+  /** Writes 16 bytes of zeros, at a multiple of that. */
+  @Intrinsic(value = "java::put_piece((char*) $0 + $1, 0, 0, 0, 0)", effect = Effect.MEMORY)
+  public static void clearPiece(long[] shared, int at) {
+    Demands.aligned(at, 16);
+    put(shared, at, 0, 0);
+    put(shared, at + Long.BYTES, 0, 0);
+  }
+
+  /** Reads 16 bytes, at a multiple of that. */
+  @Intrinsic(
+      value =
+"""
+int4 v = *(const int4*) ((const char*) $0 + $1);
+return {v.x, v.y, v.z, v.w};
+""",
+      effect = Effect.MEMORY)
+  public static Int4 get(@ReadOnly long[] shared, int at) {
+    Demands.aligned(at, 16);
+    long low = shared[indexOf(at)];
+    long high = shared[indexOf(at) + 1];
+    return new Int4(
+        (int) low, (int) (low >> Integer.SIZE), (int) high, (int) (high >> Integer.SIZE));
+  }
+
   /** As {@code Mma.load} and {@code Mma.loadTransposed}. {@code transposed} is a constant. */
   @Intrinsic(
       value =

@@ -45,6 +45,15 @@ final class Block {
   /** Where the memory starts that no tile has taken. */
   int free;
 
+  /**
+   * How many free bytes there are in every launch, since a pipeline had them. Unlike {@link #room},
+   * the compiler can work it out.
+   */
+  int spare;
+
+  /** Whether a shared tile has been changed since the last step of a pipeline began. */
+  boolean hasChangedTile;
+
   /** For each barrier, a bit with the parity of the phase that this thread waits for next. */
   private int phases;
 
@@ -114,6 +123,7 @@ final class Block {
   int take(int bytes) {
     requireRoom(bytes);
     free += bytes;
+    spare -= bytes;
     return free - bytes;
   }
 

@@ -162,7 +162,11 @@ public final class FloatTile {
 
   /** Like {@code store}, but leaves the matrix's rows from {@code end} on as they are. */
   public <T> void storeAbove(int end, T[][] matrix, int row, int column) {
-    new Moves(this, row, column).store(matrix, end);
+    if (StagedStore.fits(fragments.block)) {
+      new StagedStore<>(this, matrix, end).storeAt(row, column);
+    } else {
+      new Moves(this, row, column).store(matrix, end);
+    }
   }
 
   float toFloat(short bits, boolean bfloats) {

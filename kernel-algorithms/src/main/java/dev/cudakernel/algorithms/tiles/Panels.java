@@ -13,7 +13,7 @@ import dev.cudakernel.internal.TileRuleViolation;
  */
 @DeviceFunction
 final class Panels {
-  private static final int ROW_BYTES = BOX * Short.BYTES;
+  static final int ROW_BYTES = BOX * Short.BYTES;
 
   /** No GPU has the shared memory for a longer side, and with this one no size overflows. */
   private static final int MAX_SIDE = 2048;

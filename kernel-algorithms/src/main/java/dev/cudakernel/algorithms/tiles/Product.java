@@ -115,6 +115,7 @@ final class Product {
       }
     }
     Wgmma.commit();
+    right.whileMultiplying.run();
     Wgmma.await(sums, 0);
   }
 

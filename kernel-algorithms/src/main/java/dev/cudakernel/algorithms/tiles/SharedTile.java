@@ -23,20 +23,31 @@ public final class SharedTile<T> {
   final Block block;
   final boolean bfloats;
   final boolean isTransposed;
+
+  /** What the tile's pipeline has to do, which a product with the tile as its B can hide. */
+  final Runnable whileMultiplying;
+
   private final Panels panels;
   private final int place;
 
-  SharedTile(Block block, Panels panels, boolean bfloats, int place, boolean isTransposed) {
+  SharedTile(
+      Block block,
+      Panels panels,
+      boolean bfloats,
+      int place,
+      boolean isTransposed,
+      Runnable whileMultiplying) {
     this.block = block;
     this.panels = panels;
     this.bfloats = bfloats;
     this.place = place;
     this.isTransposed = isTransposed;
+    this.whileMultiplying = whileMultiplying;
   }
 
   static <T> SharedTile<T> allocate(Block block, boolean bfloats, int rows, int columns) {
     Panels panels = new Panels(block, rows, columns);
-    return new SharedTile<>(block, panels, bfloats, block.take(panels.bytes()), false);
+    return new SharedTile<>(block, panels, bfloats, block.take(panels.bytes()), false, () -> {});
   }
 
   /** The number of its rows, which is a constant. */
@@ -51,7 +62,7 @@ public final class SharedTile<T> {
 
   /** A view with rows and columns exchanged, which costs nothing. It can only be read. */
   public SharedTile<T> transposed() {
-    return new SharedTile<>(block, panels, bfloats, place, !isTransposed);
+    return new SharedTile<>(block, panels, bfloats, place, !isTransposed, whileMultiplying);
   }
 
   /** Replaces its elements with those at a place of a matrix. */
@@ -62,7 +73,7 @@ public final class SharedTile<T> {
     if (block.isHopper) {
       block.startCopies(
           () -> {
-            TileMemory.expect(block.shared, block.barrier(Block.MAX_STAGES), panels.bytes());
+            TileMemory.expect(block.shared, block.barrier(Block.MAX_STAGES), source.copiedBytes());
             source.startBulkCopies(0, place, Block.MAX_STAGES);
           });
       block.await(Block.MAX_STAGES);
@@ -96,6 +107,7 @@ public final class SharedTile<T> {
     if (isTransposed) {
       throw new TileRuleViolation("a transposed tile can only be read");
     }
+    block.hasChangedTile = true;
     syncThreads();
   }
 

@@ -158,8 +158,9 @@ public final class Tiles {
    * Until it ends, it has all the shared memory that is left, so the body can make no shared tile.
    */
   public <T> void pipeline(int steps, TileSequence<T> sequence, Step<T> body) {
-    new Pipeline(block, steps, sequence.bytes(), copy -> copy.of(sequence, 0))
-        .run((step, stage) -> body.run(step, sequence.tileAt(stage)));
+    Pipeline pipeline =
+        new Pipeline(block, steps, sequence.bytes(), visitor -> visitor.visit(sequence, 0));
+    pipeline.run((step, stage) -> body.run(step, pipeline.tile(sequence, stage)));
   }
 
   /** The same for two sequences, which advance together. */
@@ -167,12 +168,14 @@ public final class Tiles {
       int steps, TileSequence<A> first, TileSequence<B> second, PairStep<A, B> body) {
     int middle = first.bytes();
     Pipeline.Sources sources =
-        copy -> {
-          copy.of(first, 0);
-          copy.of(second, middle);
+        visitor -> {
+          visitor.visit(first, 0);
+          visitor.visit(second, middle);
         };
-    new Pipeline(block, steps, middle + second.bytes(), sources)
-        .run((step, stage) -> body.run(step, first.tileAt(stage), second.tileAt(stage + middle)));
+    Pipeline pipeline = new Pipeline(block, steps, middle + second.bytes(), sources);
+    pipeline.run(
+        (step, stage) ->
+            body.run(step, pipeline.tile(first, stage), pipeline.tile(second, stage + middle)));
   }
 
   /** The same for three. */
@@ -185,18 +188,18 @@ public final class Tiles {
     int middle = first.bytes();
     int last = middle + second.bytes();
     Pipeline.Sources sources =
-        copy -> {
-          copy.of(first, 0);
-          copy.of(second, middle);
-          copy.of(third, last);
+        visitor -> {
+          visitor.visit(first, 0);
+          visitor.visit(second, middle);
+          visitor.visit(third, last);
         };
-    new Pipeline(block, steps, last + third.bytes(), sources)
-        .run(
-            (step, stage) ->
-                body.run(
-                    step,
-                    first.tileAt(stage),
-                    second.tileAt(stage + middle),
-                    third.tileAt(stage + last)));
+    Pipeline pipeline = new Pipeline(block, steps, last + third.bytes(), sources);
+    pipeline.run(
+        (step, stage) ->
+            body.run(
+                step,
+                pipeline.tile(first, stage),
+                pipeline.tile(second, stage + middle),
+                pipeline.tile(third, stage + last)));
   }
 }

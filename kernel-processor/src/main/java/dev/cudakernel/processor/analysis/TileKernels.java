@@ -67,7 +67,7 @@ public final class TileKernels {
     BiPredicate<MethodId, Stmt> needsAll =
         (function, s) -> isHazard.test(function, s) || spins(s, cooperation) || countsThreads(s);
     return statements.stream().noneMatch(s -> needsAll.test(kernel.id(), s))
-        && noneInHelpers(statements, program, needsAll);
+        && !anyInHelpers(statements, program, needsAll);
   }
 
   /** Whether it is an instruction of a whole warp or group, or a barrier with a count. */
@@ -81,7 +81,7 @@ public final class TileKernels {
   }
 
   /** Tests the statements of all the helpers that some statements reach. */
-  private static boolean noneInHelpers(
+  private static boolean anyInHelpers(
       List<Stmt> statements, Program program, BiPredicate<MethodId, Stmt> test) {
     Set<MethodId> reached = new HashSet<>();
     Deque<Stmt> left = new ArrayDeque<>(statements);
@@ -89,12 +89,12 @@ public final class TileKernels {
       if (left.pop() instanceof Stmt.Call call && reached.add(call.callee())) {
         List<Stmt> inside = program.function(call.callee()).statements();
         if (inside.stream().anyMatch(s -> test.test(call.callee(), s))) {
-          return false;
+          return true;
         }
         left.addAll(inside);
       }
     }
-    return true;
+    return false;
   }
 
   /**
@@ -104,12 +104,12 @@ public final class TileKernels {
   private static boolean helpersLookForFaults(
       Function kernel, Program program, Cooperation cooperation) {
     List<Stmt> all = kernel.statements();
-    if (!noneInHelpers(all, program, (helper, s) -> spins(s, cooperation))) {
+    if (anyInHelpers(all, program, (helper, s) -> spins(s, cooperation))) {
       return true;
     }
-    return !noneInHelpers(
+    return anyInHelpers(
             all, program, (helper, s) -> s instanceof Stmt.Invoke call && call.code().waits())
-        && !noneInHelpers(all, program, Hazards.afterFaultOfAnotherThread(program));
+        && anyInHelpers(all, program, Hazards.afterFaultOfAnotherThread(program));
   }
 
   private static boolean spins(Stmt statement, Cooperation cooperation) {

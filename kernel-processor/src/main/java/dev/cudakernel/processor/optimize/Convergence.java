@@ -45,11 +45,18 @@ public final class Convergence {
   private final Set<MethodId> stopping;
   private final Predicate<Stmt.Loop> isWatched;
 
+  /** Whether the result counts only if no test is left, so that none can end any thread. */
+  private final boolean expectsNoGuards;
+
   private Convergence(
-      Uniformity uniformity, Set<MethodId> stopping, Predicate<Stmt.Loop> isWatched) {
+      Uniformity uniformity,
+      Set<MethodId> stopping,
+      Predicate<Stmt.Loop> isWatched,
+      boolean expectsNoGuards) {
     this.uniformity = uniformity;
     this.stopping = stopping;
     this.isWatched = isWatched;
+    this.expectsNoGuards = expectsNoGuards;
   }
 
   /** Whether a statement tests that its warp or warp group is whole. */
@@ -72,7 +79,7 @@ public final class Convergence {
     if (!hasGuards(program) || mayMissBlocks(program)) {
       return program;
     }
-    Program hoped = rewrite(program, loop -> false);
+    Program hoped = rewrite(program, loop -> false, true);
     Set<MethodId> faulting = FaultingFunctions.of(hoped);
     return program.withFunctions(
         IntStream.range(0, program.functions().size())
@@ -95,7 +102,7 @@ public final class Convergence {
       return program;
     }
     Cooperation cooperation = new Cooperation(program);
-    return rewrite(program, cooperation::maySpin);
+    return rewrite(program, cooperation::maySpin, false);
   }
 
   /** Whether a block may wait for one that has not started, and so must watch for that. */
@@ -110,7 +117,8 @@ public final class Convergence {
         .anyMatch(Convergence::isGuard);
   }
 
-  private static Program rewrite(Program program, Predicate<Stmt.Loop> isWatched) {
+  private static Program rewrite(
+      Program program, Predicate<Stmt.Loop> isWatched, boolean expectsNoGuards) {
     // A function without checks of its own may still look for the faults of others.
     Set<MethodId> stopping = FaultingFunctions.of(program);
     for (Function function : program.functions()) {
@@ -122,7 +130,8 @@ public final class Convergence {
     List<Function> functions = new ArrayList<>();
     for (Function function : program.functions()) {
       int intact = program.isRoot(function.id()) ? Uniformity.BLOCK : 1;
-      Convergence pass = new Convergence(new Uniformity(function, program), stopping, isWatched);
+      Convergence pass =
+          new Convergence(new Uniformity(function, program), stopping, isWatched, expectsNoGuards);
       functions.add(
           function.withBody(
               pass.rewrite(function.body(), new Present(intact, Integer.lowestOneBit(threads)))));
@@ -182,7 +191,8 @@ public final class Convergence {
       return 1;
     }
     boolean leaves =
-        FaultingFunctions.mayFault(statement, stopping)
+        (FaultingFunctions.mayFault(statement, stopping)
+                && !(expectsNoGuards && isGuard(statement)))
             || statement instanceof Stmt.Return
             || (statement instanceof Stmt.Break exit && !inner.contains(exit.label()))
             || (statement instanceof Stmt.Continue next && !inner.contains(next.label()));

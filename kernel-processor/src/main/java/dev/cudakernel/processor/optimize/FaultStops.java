@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Ends the threads that a fault elsewhere has endangered. A thread that faults simply exits, so the
@@ -97,7 +98,14 @@ final class FaultStops {
   private List<Stmt> rewrite(MethodId function, List<Stmt> statements, boolean waitedBefore) {
     List<Stmt> result = new ArrayList<>();
     boolean waited = waitedBefore;
-    for (Stmt statement : statements) {
+    int runningUntil = 0;
+    for (int i = 0; i < statements.size(); i++) {
+      Stmt statement = statements.get(i);
+      if (i < runningUntil) {
+        result.add(statement);
+        continue;
+      }
+      runningUntil = endOfTileProduct(statements, i);
       boolean waits = holds(statement, s -> Optimizer.waits(s, waiting));
       // With no wait inside it, one test serves for a whole loop or choice.
       boolean needsTest =
@@ -112,6 +120,33 @@ final class FaultStops {
       waited |= waits;
     }
     return result;
+  }
+
+  /**
+   * If a statement commits products of tiles, the place of the wait for them, and otherwise 0. A
+   * test between the two would make the assembler run each product alone. None is needed, since
+   * there the library only refills a stage whose barrier this thread has already waited at.
+   */
+  private static int endOfTileProduct(List<Stmt> statements, int commit) {
+    if (Builtin.invokedBy(statements.get(commit)) != Builtin.GROUP_STEP) {
+      return 0;
+    }
+    int before = commit - 1;
+    while (before >= 0 && !holds(statements.get(before), FaultStops::isWait)) {
+      before--;
+    }
+    if (before < 0
+        || !holds(statements.get(before), s -> Builtin.invokedBy(s) == Builtin.TILE_PRODUCT)) {
+      return 0;
+    }
+    return IntStream.range(commit + 1, statements.size())
+        .filter(i -> isWait(statements.get(i)))
+        .findFirst()
+        .orElse(0);
+  }
+
+  private static boolean isWait(Stmt statement) {
+    return statement instanceof Stmt.Invoke invoke && invoke.code().waits();
   }
 
   /** A thread that stops between a test for a whole warp and its instruction would undo that. */

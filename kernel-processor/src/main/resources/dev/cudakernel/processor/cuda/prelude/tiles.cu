@@ -3,6 +3,9 @@
 //: put_words store_wide
 __device__ __forceinline__ void put_words(void* at, int low, int high) { store_wide<8>(at, int2{low, high}); }
 
+//: put_piece store_wide
+__device__ __forceinline__ void put_piece(void* at, int a, int b, int c, int d) { store_wide<16>(at, int4{a, b, c, d}); }
+
 //: has_aligned_rows is_aligned
 template <class M> __device__ bool has_aligned_rows(M matrix) { return is_aligned(matrix.first.data, 16) && matrix.stride % 8 == 0; }
 

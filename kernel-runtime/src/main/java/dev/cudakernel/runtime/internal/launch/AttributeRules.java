@@ -99,7 +99,7 @@ public final class AttributeRules {
         }
       } else if (!(attribute instanceof ProgrammaticEvent)
           && !passed.contains(attribute)
-          && !isIgnored(attribute, device.properties())) {
+          && !isIgnored(attribute, kernel, device.properties())) {
         passed.add(fitted(attribute, device));
       }
     }
@@ -114,13 +114,15 @@ public final class AttributeRules {
     return device.architecture() >= HOPPER;
   }
 
-  private static boolean isIgnored(LaunchAttribute attribute, DeviceProperties device) {
+  private static boolean isIgnored(
+      LaunchAttribute attribute, KernelDescriptor kernel, DeviceProperties device) {
     if (attribute instanceof ClusterDimension
         || attribute instanceof ClusterSchedulingPolicyPreference) {
       return device.maxClusterBlocks() == 1;
     }
     if (attribute instanceof ProgrammaticStreamSerialization) {
-      return !hasProgrammaticLaunches(device);
+      // The portable form of a kernel with tiles may have left the wait to Hopper's form.
+      return !hasProgrammaticLaunches(device) || kernel.hasHopperForm();
     }
     return StoredAttributes.isIgnored(attribute, device);
   }

@@ -20,7 +20,7 @@ final class TensorMaps {
   private static final int UINT64 = 4;
   private static final int SWIZZLE_128B = 3;
   private static final int L2_PROMOTION_128B = 2;
-  private static final int[] TILE_BOX = {1, 1, TileCopies.BOX, TileCopies.BOX};
+  private static final int TILE_AXES = 4;
 
   private TensorMaps() {}
 
@@ -36,8 +36,9 @@ final class TensorMaps {
 
   /** Writes the map through which tiles read an array of arrays. It always has four axes. */
   static void encodeForTiles(Context context, long map, Region array) {
-    Axes axes = requireNonNull(array.axes()).withRank(TILE_BOX.length);
-    encode(context, map, array.along(axes), TILE_BOX, true);
+    Axes axes = requireNonNull(array.axes()).withRank(TILE_AXES);
+    int[] box = {1, 1, TileCopies.boxRows((int) axes.length(2)), TileCopies.BOX};
+    encode(context, map, array.along(axes), box, true);
   }
 
   /**

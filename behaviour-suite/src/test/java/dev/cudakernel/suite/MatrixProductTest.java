@@ -95,18 +95,22 @@ class MatrixProductTest extends OnMatrices {
     return thorough ? IntStream.range(0, 16) : IntStream.of(call * 7 % 16);
   }
 
+  /** Those forms, with these transpositions in place of their own. */
+  private int[] formsWith(int transpositions, int call) {
+    return forms(call).map(form -> (form & 12) | transpositions).distinct().toArray();
+  }
+
   /** A batch that fills the device is quickest with the tile that just covers a matrix. */
   @Test
   void eachSizeOfTileWithItsEdges() {
     int batches = device.properties().multiprocessors();
     int calls = 0;
     for (CudaStream stream : streams()) {
-      for (int[] size : new int[][] {{250, 120}, {127, 128}, {128, 61}, {33, 40}}) {
+      for (int[] size : new int[][] {{250, 120}, {120, 250}, {127, 128}, {128, 61}, {33, 40}}) {
         for (int transposeB = 0; transposeB <= 2; transposeB += 2) {
-          for (int form : forms(calls++).toArray()) {
+          for (int form : formsWith(transposeB, calls++)) {
             Type<?> type = random.nextBoolean() ? HALVES : BFLOATS;
-            int plain = (form & 12) | transposeB;
-            assertMultiplies(type, stream, new Call(batches, size[0], size[1], 40, plain, 8));
+            assertMultiplies(type, stream, new Call(batches, size[0], size[1], 40, form, 8));
           }
         }
       }
@@ -126,18 +130,23 @@ class MatrixProductTest extends OnMatrices {
   }
 
   @Test
+  void doublesOnHoppersTensorCores() {
+    assumeArchitecture(90, 90);
+    CudaStream stream = device.isGpu() ? first : device.withLimitsOf(90).defaultStream();
+    forms(1).forEach(form -> assertMultiplies(DOUBLES, stream, new Call(1, 131, 99, 11, form, 1)));
+  }
+
+  @Test
   void aVectorOnEitherSide() {
     int calls = 0;
     for (Type<?> type : TYPES) {
       for (int[] size :
           new int[][] {{1, 9, 1100}, {7, 1, 301}, {1, 1, 5000}, {1, 130, 3}, {2, 1, 1}}) {
         for (int turned = 0; turned < 4; turned++) {
-          for (int form : forms(calls++).toArray()) {
+          for (int form : formsWith(turned, calls++)) {
             int batches = 1 + calls % 2;
             assertMultiplies(
-                type,
-                first,
-                new Call(batches, size[0], size[1], size[2], (form & 12) | turned, calls % 3 * 4));
+                type, first, new Call(batches, size[0], size[1], size[2], form, calls % 3 * 4));
           }
         }
       }
@@ -184,6 +193,7 @@ class MatrixProductTest extends OnMatrices {
   void largeShapes() {
     int side = thorough ? 1031 : 130;
     assertMultiplies(FLOATS, first, new Call(1, side, side + 1, 9, 0, 0));
+    assertMultiplies(FLOATS, first, new Call(1, 513, 516, thorough ? 60 : 2, 3, 0));
     for (int form = 0; thorough && form < 16; form++) {
       assertMultiplies(TYPES.get(form % 3), first, new Call(1, 2311, 2056, 328, form, 0));
       assertMultiplies(HALVES, first, new Call(1, 16 << form % 6, 1024, 2048, form | 2, 0));

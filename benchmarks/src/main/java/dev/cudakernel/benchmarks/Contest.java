@@ -190,7 +190,7 @@ final class Contest {
     ratios.add(theirs / ours);
     System.out.println(
         Results.format(
-            "| %s | %s | %.3f | %.3f | %.2f |", title, size, theirs, ours, theirs / ours));
+            "| %s | %s | %.4f | %.4f | %.2f |", title, size, theirs, ours, theirs / ours));
   }
 
   @CudaKernel

@@ -132,7 +132,8 @@ final class ShapeRows {
   void halves(boolean inGraph) {
     List<Sizes> shapes = new ArrayList<>();
     IntStream.of(1024, 2048, 4096, 8192).forEach(n -> shapes.add(new Sizes(1, n, n, n, false)));
-    IntStream.of(1, 16, 128, 509, 2048).forEach(m -> shapes.add(new Sizes(1, m, 8192, 2048, true)));
+    IntStream.of(1, 16, 80, 128, 256, 509, 2048)
+        .forEach(m -> shapes.add(new Sizes(1, m, 8192, 2048, true)));
     shapes.add(new Sizes(1, 16, 2048, 8192, true));
     shapes.add(new Sizes(1, 2048, 509, 2048, false));
     shapes.add(new Sizes(1, 4093, 4093, 4093, false));

@@ -36,7 +36,7 @@ public final class Matmul<A> {
 
   /** The product of doubles, by {@link #of} and {@link #ofBatches} alone. */
   public static final Matmul<double[]> DOUBLES =
-      new Matmul<>(Format.DOUBLE, call -> {}, ProductEngines.DOUBLES);
+      new Matmul<>(Format.DOUBLE, Matmul::refuseDoubles, ProductEngines.DOUBLES);
 
   /** The product of {@link Half}. */
   public static final Matmul<Half[]> HALVES =
@@ -97,6 +97,11 @@ public final class Matmul<A> {
     this.format = format;
     this.launcher = launcher;
     this.engine = engine;
+  }
+
+  private static void refuseDoubles(Call unused) {
+    throw new IllegalStateException(
+        "A product of doubles gives no floats. Reshape the slices, and call of(a, b).into(c).");
   }
 
   private Matmul<A> with(ProductEngine<A> forms) {
@@ -228,10 +233,6 @@ public final class Matmul<A> {
       int k,
       Slice<float[]> parameters,
       CudaStream stream) {
-    if (format == Format.DOUBLE) {
-      throw new IllegalStateException(
-          "A product of doubles gives no floats. Reshape the slices, and call of(a, b).into(c).");
-    }
     if (IntStream.of(m, n, k).anyMatch(side -> side < 0 || side > MAX_SIDE)) {
       throw new IllegalArgumentException(
           "m, n and k are "

@@ -83,7 +83,7 @@ public final class MatrixProduct<M, F> {
             : Batches.of(float[][][].class, c);
     try (Scratch scratch = new Scratch(stream)) {
       Multiplication<A> whole =
-          new Multiplication<>(
+          Multiplication.of(
               Batches.of(typed.type(), a),
               Batches.of(typed.type(), b),
               result,

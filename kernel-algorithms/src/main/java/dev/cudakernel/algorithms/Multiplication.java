@@ -14,33 +14,38 @@ record Multiplication<A>(
     Slice<A[][]> a,
     Slice<A[][]> b,
     Slice<?> c,
+    int m,
+    int n,
+    int k,
     boolean transposeA,
     boolean transposeB,
     boolean accumulates,
     Scratch scratch) {
+  static <A> Multiplication<A> of(
+      Slice<A[][]> a,
+      Slice<A[][]> b,
+      Slice<?> c,
+      boolean transposeA,
+      boolean transposeB,
+      boolean accumulates,
+      Scratch scratch) {
+    int m = (int) (transposeA ? Batches.columns(a) : Batches.rows(a));
+    int n = (int) (transposeB ? Batches.rows(b) : Batches.columns(b));
+    int k = (int) (transposeA ? Batches.rows(a) : Batches.columns(a));
+    return new Multiplication<>(a, b, c, m, n, k, transposeA, transposeB, accumulates, scratch);
+  }
+
   int batches() {
     return (int) c.length();
   }
 
-  int m() {
-    return (int) (transposeA ? Batches.columns(a) : Batches.rows(a));
-  }
-
-  int n() {
-    return (int) (transposeB ? Batches.rows(b) : Batches.columns(b));
-  }
-
-  int k() {
-    return (int) (transposeA ? Batches.rows(a) : Batches.columns(a));
-  }
-
   void requireFit(boolean isBatched) {
     long depthOfB = transposeB ? Batches.columns(b) : Batches.rows(b);
-    if (depthOfB != k()) {
+    if (depthOfB != k) {
       throw new IllegalArgumentException(
-          describe("A", transposeA, m(), k())
+          describe("A", transposeA, m, k)
               + ", cannot multiply "
-              + describe("B", transposeB, depthOfB, n())
+              + describe("B", transposeB, depthOfB, n)
               + ". Transpose one, or pass views in which A has as many columns as B has rows.");
     }
     long matrices = a.length() == 1 ? b.length() : a.length();
@@ -52,17 +57,17 @@ record Multiplication<A>(
               + b.length()
               + ". Give them as many, or give either just one.");
     }
-    if (c.length() != matrices || Batches.rows(c) != m() || Batches.columns(c) != n()) {
+    if (c.length() != matrices || Batches.rows(c) != m || Batches.columns(c) != n) {
       throw new IllegalArgumentException(
           "'c' is "
               + (isBatched ? c.length() + " of " : "")
               + (Batches.rows(c) + " × " + Batches.columns(c))
               + ", but the product is "
               + (isBatched ? matrices + " of " : "")
-              + (m() + " × " + n())
+              + (m + " × " + n)
               + ". Pass a view of that shape.");
     }
-    if (LongStream.of(m(), n(), k()).anyMatch(side -> side > Matmul.MAX_SIDE)) {
+    if (LongStream.of(m, n, k).anyMatch(side -> side > Matmul.MAX_SIDE)) {
       throw new IllegalArgumentException(
           "A matrix has a side of over " + Matmul.MAX_SIDE + ". Multiply views of it.");
     }
@@ -86,7 +91,8 @@ record Multiplication<A>(
 
   private Multiplication<A> with(
       Slice<A[][]> left, Slice<A[][]> right, Slice<?> result, boolean adds) {
-    return new Multiplication<>(left, right, result, transposeA, transposeB, adds, scratch);
+    return new Multiplication<>(
+        left, right, result, m, n, k, transposeA, transposeB, adds, scratch);
   }
 
   /**
@@ -98,7 +104,7 @@ record Multiplication<A>(
       launch.accept(this);
       return;
     }
-    long[] shape = {(long) batches() * parts, m(), n()};
+    long[] shape = {(long) batches() * parts, m, n};
     Slice<?> partials =
         c.arrayType() == double[][][].class
             ? scratch.take(double[][][].class, shape)
@@ -123,7 +129,7 @@ record Multiplication<A>(
 
   /** What a kernel needs besides the arrays, for parts of this depth. */
   ProductJob job(int parts, int depth) {
-    return new ProductJob(m(), n(), k(), parts, depth, transposeA, transposeB, accumulates);
+    return new ProductJob(m, n, k, parts, depth, transposeA, transposeB, accumulates);
   }
 
   int multiprocessors() {
@@ -131,12 +137,11 @@ record Multiplication<A>(
   }
 
   /** A grid with so many blocks for each matrix of C. */
-  LaunchConfig config(long blocks, int threads, int sharedBytes) {
+  LaunchConfig.Builder grid(long blocks, int threads, int sharedBytes) {
     return LaunchConfig.builder()
         .gridDim(blocks, 1, c.length())
         .blockDim(threads)
         .dynamicSharedBytes(sharedBytes)
-        .stream(scratch.stream)
-        .build();
+        .stream(scratch.stream);
   }
 }

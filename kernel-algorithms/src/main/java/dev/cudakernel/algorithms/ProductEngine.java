@@ -38,12 +38,14 @@ record ProductEngine<A>(
     int blocks = VectorProducts.blocks(shape);
     Split split =
         Split.best(
-            product, blocks, VectorProducts.unitCycles(shape), VectorProducts.BLOCKS_AT_ONCE);
+            product,
+            new Split.Work(
+                blocks, VectorProducts.BLOCKS_AT_ONCE, VectorProducts.unitCycles(shape)));
     product.inParts(
         split.parts(),
         part ->
             vectors.launch(
-                part.config(blocks, VectorProducts.THREADS, 0),
+                part.grid(blocks, VectorProducts.THREADS, 0).build(),
                 matrix,
                 x,
                 part,

@@ -36,8 +36,17 @@ record ProductJob(
     return start() + Math.min(k - start(), depth * UNIT);
   }
 
+  /** How many tiles cover C. */
+  int tiles(int height, int width) {
+    return sizes().tiles(height, width);
+  }
+
   /** Where this block's tile lies in C. */
   Product.Corner corner(int height, int width) {
-    return new Product(m, n, k, false, false).corner(blockIdx.x(), height, width);
+    return sizes().corner(blockIdx.x(), height, width);
+  }
+
+  private Product sizes() {
+    return new Product(m, n, k, false, false);
   }
 }

@@ -5,6 +5,7 @@ import static dev.cudakernel.Gpu.blockIdx;
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.Constant;
 import dev.cudakernel.CudaKernel;
+import dev.cudakernel.DependentLaunch;
 import dev.cudakernel.Half;
 import dev.cudakernel.Index;
 import dev.cudakernel.Shared;
@@ -17,7 +18,7 @@ import dev.cudakernel.algorithms.tiles.Tiles;
  * tile and the transpositions, as one constant, since only some of their combinations are built.
  */
 final class TensorProducts {
-  /** The sizes of tiles: 256 × 128, 128 × 128, 128 × 64 and 64 × 64. */
+  /** The sizes of tiles: 128 × 256 or its transpose, 128 × 128, 128 × 64 and 64 × 64. */
   static final int LARGE = 0;
 
   static final int MEDIUM = 1;
@@ -30,7 +31,6 @@ final class TensorProducts {
 
   private static final int TRANSPOSED_B = SIZES;
   private static final int TRANSPOSED_A = 2 * SIZES;
-  private static final int DEPTH = ProductJob.UNIT;
 
   private TensorProducts() {}
 
@@ -38,12 +38,18 @@ final class TensorProducts {
     return size + (transposeA ? TRANSPOSED_A : 0) + (transposeB ? TRANSPOSED_B : 0);
   }
 
-  static int rows(int size) {
-    return size == LARGE ? 256 : size == SMALL ? 64 : 128;
+  /** Shared memory is read least if {@code wgmma} gets a wide tile, and {@code mma} a high one. */
+  static int rows(int size, boolean isHopper) {
+    return size == LARGE && !isHopper ? 256 : size == SMALL ? 64 : 128;
   }
 
-  static int columns(int size) {
-    return size == LARGE || size == MEDIUM ? 128 : 64;
+  static int columns(int size, boolean isHopper) {
+    return size == LARGE && isHopper ? 256 : size == LARGE || size == MEDIUM ? 128 : 64;
+  }
+
+  /** The depth of one step. Hopper needs longer to start a step than to multiply small tiles. */
+  static int depth(int size, boolean isHopper) {
+    return (isHopper && size >= NARROW ? 2 : 1) * ProductJob.UNIT;
   }
 
   @CudaKernel(
@@ -88,12 +94,31 @@ final class TensorProducts {
 
   private static <T> void multiply(
       Tiles tiles, int form, T[][][] a, T[][][] b, T[][][] c, float[][][] floats, ProductJob job) {
-    int rows = rows(form % SIZES);
-    int columns = columns(form % SIZES);
+    int rows = rows(form % SIZES, tiles.isHopperForm());
+    int columns = columns(form % SIZES, tiles.isHopperForm());
+    int depth = depth(form % SIZES, tiles.isHopperForm());
     boolean transposeA = (form & TRANSPOSED_A) != 0;
     boolean transposeB = (form & TRANSPOSED_B) != 0;
+    if (blockIdx.x() >= job.tiles(rows, columns)) {
+      return;
+    }
     Product.Corner corner = job.corner(rows, columns);
     FloatTile sums = tiles.zeros(rows, columns);
+    TileSequence<T> lefts =
+        inward(tiles, a[job.batch(a.length)], transposeA, corner.row(), rows, job.start(), depth);
+    TileSequence<T> rights =
+        inward(
+            tiles,
+            b[job.batch(b.length)],
+            !transposeB,
+            corner.column(),
+            columns,
+            job.start(),
+            depth);
+    if (tiles.isHopperForm()) {
+      DependentLaunch.await();
+      DependentLaunch.trigger();
+    }
     boolean toFloats = floats.length > 0;
     if (job.accumulates() && toFloats) {
       sums.load(floats[blockIdx.z()], corner.row(), corner.column());
@@ -101,9 +126,9 @@ final class TensorProducts {
       sums.load(c[blockIdx.z()], corner.row(), corner.column());
     }
     tiles.pipeline(
-        (job.end() - job.start() + DEPTH - 1) / DEPTH,
-        inward(tiles, a[job.batch(a.length)], transposeA, corner.row(), rows, job.start()),
-        inward(tiles, b[job.batch(b.length)], !transposeB, corner.column(), columns, job.start()),
+        (job.end() - job.start() + depth - 1) / depth,
+        lefts,
+        rights,
         (step, left, right) ->
             sums.addProduct(
                 transposeA ? left.transposed() : left, transposeB ? right.transposed() : right));
@@ -116,10 +141,10 @@ final class TensorProducts {
 
   /** The tiles along the inner dimension, for some rows of A or columns of B. */
   private static <T> TileSequence<T> inward(
-      Tiles tiles, T[][] matrix, boolean goesDown, int first, int count, int start) {
+      Tiles tiles, T[][] matrix, boolean goesDown, int first, int count, int start, int depth) {
     return goesDown
-        ? tiles.down(matrix, start, first, DEPTH, count)
-        : tiles.across(matrix, first, start, count, DEPTH);
+        ? tiles.down(matrix, start, first, depth, count)
+        : tiles.across(matrix, first, start, count, depth);
   }
 
   @CudaKernel(specialize = {Half.class, BFloat16.class})

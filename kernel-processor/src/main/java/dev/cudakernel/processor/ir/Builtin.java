@@ -20,6 +20,7 @@ import dev.cudakernel.Shared;
 import dev.cudakernel.TensorCopy;
 import dev.cudakernel.Warp;
 import dev.cudakernel.Wgmma;
+import dev.cudakernel.internal.DoubleMma;
 import dev.cudakernel.internal.TileCopies;
 import dev.cudakernel.internal.TileMemory;
 import dev.cudakernel.internal.TileProducts;
@@ -185,6 +186,7 @@ public enum Builtin {
     ASYNC_COPY.is(AsyncCopy.class, "start");
     MATRIX_LOAD.is(Mma.class, "load", "loadTransposed");
     MATRIX_PRODUCT.is(Mma.class, "multiplyAdd");
+    MATRIX_PRODUCT.is(DoubleMma.class, "multiplyAdd");
     GROUP_STEP.is(Wgmma.class, "begin", "commit");
     GROUP_PRODUCT.is(Wgmma.class, "multiplyHalves", "multiplyBFloats", "multiplyHeld");
     GROUP_PRODUCT.is(Wgmma.class, "multiplyHalvesTransposed", "multiplyBFloatsTransposed");

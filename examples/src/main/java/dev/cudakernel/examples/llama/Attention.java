@@ -3,28 +3,24 @@ package dev.cudakernel.examples.llama;
 import static dev.cudakernel.Gpu.blockDim;
 import static dev.cudakernel.Gpu.blockIdx;
 import static dev.cudakernel.Gpu.gridDim;
-import static dev.cudakernel.Gpu.syncThreads;
-import static dev.cudakernel.Gpu.syncThreadsOr;
-import static dev.cudakernel.Gpu.threadFence;
 import static dev.cudakernel.Gpu.threadIdx;
 
-import dev.cudakernel.Atomic;
 import dev.cudakernel.CudaKernel;
 import dev.cudakernel.DependentLaunch;
 import dev.cudakernel.Float4;
 import dev.cudakernel.FloatMath;
-import dev.cudakernel.Shared;
 import dev.cudakernel.Unroll;
 import dev.cudakernel.Warp;
 import dev.cudakernel.runtime.Dim3;
 import dev.cudakernel.runtime.LaunchConfig;
 
 /**
- * The attention of one token to itself and to all before it.
+ * The attention of one token to itself and to all before it. There is little to compute, so it is
+ * spread widely, and no thread waits for memory more than a few times.
  *
- * <p>A <em>team</em> is a row of a block, whose threads hold four elements of a head each. The
- * teams share out the tokens. Each sums its own into a <em>part</em>, and the block merges those. A
- * long context is split among several blocks, of which the last to finish merges their parts.
+ * <p>The tokens are dealt out to <em>splits</em>. A <em>team</em> is a row of a block, whose
+ * threads hold four elements of a head each, and sums the tokens of one split into a <em>part</em>.
+ * A second kernel merges the parts, which is quicker than having blocks wait for each other.
  */
 final class Attention {
   /** A team lies within one warp. */
@@ -33,20 +29,13 @@ final class Attention {
   /** A part is stored as its weighted values, and then its top score and its total weight. */
   static final int PART_LENGTH = MAX_HEAD_SIZE + 4;
 
-  private static final int TOP = MAX_HEAD_SIZE;
-  private static final int WEIGHT = MAX_HEAD_SIZE + 1;
-  private static final int TEAMS = 16;
+  private static final int WARPS = 4;
 
   /** The tokens whose keys and values a team has in flight at once. */
-  private static final int BATCH = 4;
+  private static final int BATCH = 8;
 
-  /** The tokens that a block takes in one pass. */
-  private static final int TILE = TEAMS * BATCH;
-
-  /** Merging through global memory takes longer than a second pass. */
-  private static final int TOKENS_PER_SPLIT = 2 * TILE;
-
-  private static final int MAX_SPLITS = 8;
+  /** A warp merges the parts of a head, and each lane takes so many. */
+  private static final int PARTS_PER_LANE = 2;
 
   /**
    * A softmax over some of the tokens, for four elements of a head.
@@ -61,11 +50,15 @@ final class Attention {
       return new Part(-Float.MAX_VALUE, 0, new Float4(0, 0, 0, 0));
     }
 
+    static Part load(float[] row, int column) {
+      Float4 totals = Float4.load(row, MAX_HEAD_SIZE);
+      return new Part(totals.x(), totals.y(), Float4.load(row, column));
+    }
+
     void store(float[] row, int column) {
       Float4.store(row, column, values);
       if (column == 0) {
-        row[TOP] = top;
-        row[WEIGHT] = weight;
+        Float4.store(row, MAX_HEAD_SIZE, new Float4(top, weight, 0, 0));
       }
     }
 
@@ -85,142 +78,121 @@ final class Attention {
 
   private Attention() {}
 
-  /** The most blocks that one head takes. */
   static int splits(int context) {
-    return Math.min(MAX_SPLITS, (context - 1) / TOKENS_PER_SPLIT + 1);
+    return Math.min(PARTS_PER_LANE * Warp.SIZE, (context - 1) / BATCH + 1);
   }
 
-  /** The grid and the block. A team has a power of two of threads, and a block whole warps. */
-  static LaunchConfig.Builder covering(Shape shape, int context) {
-    int team = Math.max(Warp.SIZE / TEAMS, Integer.highestOneBit(shape.headSize() / 2 - 1));
+  /** The grid and the block of {@link #weigh}. A team has a power of two of threads. */
+  static LaunchConfig.Builder weighing(Shape shape, int context) {
+    int team = Integer.highestOneBit(shape.headSize() / 2 - 1);
+    int warps = Math.min(WARPS, (shape.heads() * team - 1) / Warp.SIZE + 1);
+    int teams = warps * Warp.SIZE / team;
     return LaunchConfig.builder()
-        .gridDim(Dim3.of(shape.heads() / shape.keyHeads(), shape.keyHeads(), splits(context)))
-        .blockDim(Dim3.of(team, TEAMS));
+        .gridDim(Dim3.of((shape.heads() - 1) / teams + 1, splits(context)))
+        .blockDim(Dim3.of(team, teams));
+  }
+
+  /** The grid and the block of {@link #merge}, which has a warp for each four elements. */
+  static LaunchConfig.Builder merging(Shape shape) {
+    return LaunchConfig.builder()
+        .gridDim(Dim3.of(shape.heads()))
+        .blockDim(Dim3.of(Warp.SIZE, shape.headSize() / 4));
   }
 
   /**
-   * The grid's axes are the heads that share a key head, the key heads, and the splits.
+   * The teams of a block take neighbouring heads, and so share the keys that they load. The grid's
+   * y is the split.
    *
+   * @param group how many heads share a head of the keys
    * @param parts room for a part for each head and split
-   * @param finished for each head, a count of blocks, which is zero before and after
    */
   @CudaKernel
-  static void attend(
+  static void weigh(
       int quarterHead,
+      int group,
       int[] position,
       float[] query,
       float[][] keys,
       float[][] values,
-      float[][][] parts,
-      int[] finished,
-      float[] attended) {
-    float[][] teams = Shared.floats(TEAMS, PART_LENGTH);
+      float[][][] parts) {
     DependentLaunch.trigger();
     int last = Embedding.within(position[0], keys.length);
-    int splits = Math.min(gridDim.z(), last / TOKENS_PER_SPLIT + 1);
-    if (blockIdx.z() >= splits) {
-      // The other blocks wait, so the kernel still ends after the one before it.
-      return;
-    }
-    int head = blockIdx.y() * gridDim.x() + blockIdx.x();
-    // Threads past the end of a head take part in the shuffles, and add zeros to the scores.
-    boolean inHead = threadIdx.x() < quarterHead;
+    // Threads past the last head, or past the end of theirs, only take part in the shuffles.
+    int team = blockIdx.x() * blockDim.y() + threadIdx.y();
+    boolean isNeeded = team < parts.length && threadIdx.x() < quarterHead;
+    int head = Math.min(team, parts.length - 1);
     int column = 4 * Math.min(threadIdx.x(), quarterHead - 1);
-    int inQuery = 4 * quarterHead * head + column;
-    int inCache = 4 * quarterHead * blockIdx.y() + column;
-    int from = (last + 1) * blockIdx.z() / splits;
-    int to = Math.min(last + 1, (last + 1) * (blockIdx.z() + 1) / splits);
+    int inCache = 4 * quarterHead * (head / group) + column;
 
-    // A whole model has passed through the L2 cache since these rows were last read.
-    for (@Unroll(1) int token = Math.max(0, from) + threadIdx.y(); token < to; token += TEAMS) {
-      Prefetch.of(keys[token], inCache);
-      Prefetch.of(values[token], inCache);
+    // The L2 cache cannot keep a long context's rows from one step to the next.
+    for (@Unroll(1) int token = blockIdx.y(); token <= last; token += gridDim.y()) {
+      Cache.prefetch(keys[token], inCache);
+      Cache.prefetch(values[token], inCache);
     }
     DependentLaunch.await();
 
-    float scale = inHead ? FloatMath.rsqrt(4f * quarterHead) : 0;
-    Part own = weigh(Float4.load(query, inQuery), scale, keys, values, inCache, from, to);
-    own.store(teams[threadIdx.y()], 4 * threadIdx.x());
-    syncThreads();
-
-    boolean writes = inHead && threadIdx.y() == 0;
-    Part part = writes ? merge(teams, TEAMS, column) : Part.empty();
-    if (splits > 1) {
-      if (writes) {
-        part.store(parts[head][blockIdx.z()], column);
-      }
-      if (!isLastToFinish(finished, head, splits)) {
-        return;
-      }
-      if (writes) {
-        part = merge(parts[head], splits, column);
-      }
-    }
-    if (writes) {
-      Float4.store(attended, inQuery, Vectors.times(part.values, 1 / part.weight));
-    }
-  }
-
-  /** This team's part of the tokens in a range. */
-  private static Part weigh(
-      Float4 query, float scale, float[][] keys, float[][] values, int column, int from, int to) {
+    Float4 own = Float4.load(query, 4 * quarterHead * head + column);
+    float scale = isNeeded ? FloatMath.rsqrt(4f * quarterHead) : 0;
     Part part = Part.empty();
-    for (@Unroll(1) int tile = from; tile < to; tile += TILE) {
-      int first = tile + BATCH * threadIdx.y();
-      Float4[] key = new Float4[BATCH];
+    for (@Unroll(1) int first = blockIdx.y(); first <= last; first += BATCH * gridDim.y()) {
       Float4[] value = new Float4[BATCH];
-      for (@Unroll int i = 0; i < BATCH; i++) {
-        int token = Embedding.within(Math.min(first + i, to - 1), keys.length);
-        key[i] = Float4.load(keys[token], column);
-        value[i] = Float4.load(values[token], column);
-      }
       float[] scores = new float[BATCH];
       for (@Unroll int i = 0; i < BATCH; i++) {
-        scores[i] = scale * Vectors.dot(query, key[i], 0);
+        // Past the last token, the team reads its first again, and gives that no weight.
+        int token = first + i * gridDim.y();
+        int row = Embedding.within(token <= last ? token : first, keys.length);
+        value[i] = Float4.load(values[row], inCache);
+        float score = scale * Vectors.dot(own, Float4.load(keys[row], inCache), 0);
+        scores[i] = token <= last ? score : Float.NEGATIVE_INFINITY;
       }
-      for (@Unroll(1) int flip = blockDim.x() / 2; flip > 0; flip /= 2) {
-        for (@Unroll int i = 0; i < BATCH; i++) {
-          scores[i] += Warp.shuffleXor(scores[i], flip);
-        }
-      }
-      float top = part.top;
+      part = withTokens(part, scores, value);
+    }
+    if (isNeeded) {
+      part.store(parts[head][blockIdx.y()], column);
+    }
+  }
+
+  /** Adds tokens to a part. Each thread of the team has a share of their scores. */
+  private static Part withTokens(Part earlier, float[] scores, Float4[] values) {
+    for (@Unroll(1) int flip = blockDim.x() / 2; flip > 0; flip /= 2) {
       for (@Unroll int i = 0; i < BATCH; i++) {
-        top = Math.max(top, scores[i]);
+        scores[i] += Warp.shuffleXor(scores[i], flip);
       }
-      part = part.withTop(top);
-      for (@Unroll int i = 0; i < BATCH; i++) {
-        // Past the end, the team has read the last token again, which now gets no weight.
-        part = part.plus(first + i < to ? scores[i] : Float.NEGATIVE_INFINITY, 1, value[i]);
-      }
+    }
+    float top = earlier.top;
+    for (@Unroll int i = 0; i < BATCH; i++) {
+      top = Math.max(top, scores[i]);
+    }
+    Part part = earlier.withTop(top);
+    for (@Unroll int i = 0; i < BATCH; i++) {
+      part = part.plus(scores[i], 1, values[i]);
     }
     return part;
   }
 
-  /** Finds the top score first, so that no part's exponential has to wait for another's. */
-  private static Part merge(float[][] rows, int count, int column) {
+  /** Each block merges the parts of one head. */
+  @CudaKernel
+  static void merge(float[][][] parts, float[] attended) {
+    DependentLaunch.trigger();
+    float[][] ofHead = parts[blockIdx.x()];
+    int column = 4 * threadIdx.y();
+    DependentLaunch.await();
+
+    Part[] own = new Part[PARTS_PER_LANE];
     float top = -Float.MAX_VALUE;
-    for (@Unroll(4) int i = 0; i < count; i++) {
-      top = Math.max(top, rows[i][TOP]);
+    for (@Unroll int i = 0; i < PARTS_PER_LANE; i++) {
+      int split = i * Warp.SIZE + threadIdx.x();
+      own[i] = split < ofHead.length ? Part.load(ofHead[split], column) : Part.empty();
+      top = Math.max(top, own[i].top);
     }
-    Part part = Part.empty().withTop(top);
-    for (@Unroll(4) int i = 0; i < count; i++) {
-      part = part.plus(rows[i][TOP], rows[i][WEIGHT], Float4.load(rows[i], column));
+    Part part = Part.empty().withTop(Warp.reduceMax(top));
+    for (@Unroll int i = 0; i < PARTS_PER_LANE; i++) {
+      part = part.plus(own[i].top, own[i].weight, own[i].values);
     }
-    return part;
-  }
-
-  /** Publishes the block's writes. The last block of a head then sees those of all the others. */
-  private static boolean isLastToFinish(int[] finished, int head, int blocks) {
-    syncThreads();
-    boolean isLast = false;
-    if (threadIdx.x() == 0 && threadIdx.y() == 0) {
-      threadFence();
-      isLast = Atomic.add(finished, head, 1) == blocks - 1;
-      if (isLast) {
-        threadFence();
-        Atomic.setOpaque(finished, head, 0);
-      }
+    Float4 result =
+        Vectors.times(Vectors.sumOverWarp(part.values), 1 / Warp.reduceAdd(part.weight));
+    if (threadIdx.x() == 0) {
+      Float4.store(attended, 4 * blockDim.y() * blockIdx.x() + column, result);
     }
-    return syncThreadsOr(isLast);
   }
 }

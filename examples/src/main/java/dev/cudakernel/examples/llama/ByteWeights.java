@@ -54,12 +54,7 @@ public record ByteWeights(byte[][] levels, float[] scales) implements Weights {
 
   @Override
   public Int4 load(int row, int column) {
-    return Int4.load(levels[row], column);
-  }
-
-  @Override
-  public void prefetch(int row, int column) {
-    Prefetch.of(levels[row], column);
+    return Cache.stream(levels[row], column);
   }
 
   @Override

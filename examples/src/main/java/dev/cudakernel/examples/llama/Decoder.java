@@ -18,7 +18,7 @@ import java.util.Objects;
 /**
  * Continues a sequence of tokens, always with the likeliest.
  *
- * <p>A step is one launch of a graph, which has five kernels for each layer. The position and the
+ * <p>A step is one launch of a graph, which has six kernels for each layer. The position and the
  * tokens stay on the device, so the graph never changes, and a step needs nothing from the host.
  * Each kernel starts, and loads its first weights, while the one before it is still running.
  *
@@ -43,7 +43,6 @@ public final class Decoder<W> implements AutoCloseable {
   private final Slice<float[]> rotation;
   private final Slice<float[]> query;
   private final Slice<float[][][]> parts;
-  private final Slice<int[]> finished;
   private final Slice<float[]> attended;
   private final Slice<float[]> hidden;
   private final Slice<float[]> logits;
@@ -75,7 +74,6 @@ public final class Decoder<W> implements AutoCloseable {
     parts =
         allocate(
             float[][][].class, shape.heads(), Attention.splits(context), Attention.PART_LENGTH);
-    finished = allocate(int[].class, shape.heads());
     attended = allocate(float[].class, format.padded(shape.width()));
     hidden = allocate(float[].class, format.padded(shape.hidden()));
     logits = allocate(float[].class, shape.vocabulary());
@@ -193,16 +191,16 @@ public final class Decoder<W> implements AutoCloseable {
             query,
             keys(i),
             values(i)));
-    AttentionLauncher.attend(
-        config(Attention.covering(shape, context), true),
+    AttentionLauncher.weigh(
+        config(Attention.weighing(shape, context), true),
         shape.headSize() / 4,
+        shape.heads() / shape.keyHeads(),
         position,
         query,
         keys(i),
         values(i),
-        parts,
-        finished,
-        attended);
+        parts);
+    AttentionLauncher.merge(config(Attention.merging(shape), true), parts, attended);
     format.addProduct.launch(
         product(width, width), new AddProductArguments<>(layer.output(), attended, state));
     format.gateUp.launch(

@@ -1,6 +1,5 @@
 package dev.cudakernel.examples.llama;
 
-import static java.lang.Float.floatToRawIntBits;
 import static java.lang.Float.intBitsToFloat;
 
 import dev.cudakernel.CudaRecord;
@@ -28,17 +27,7 @@ public record FloatWeights(float[][] values) implements Weights {
 
   @Override
   public Int4 load(int row, int column) {
-    Float4 four = Float4.load(values[row], column);
-    return new Int4(
-        floatToRawIntBits(four.x()),
-        floatToRawIntBits(four.y()),
-        floatToRawIntBits(four.z()),
-        floatToRawIntBits(four.w()));
-  }
-
-  @Override
-  public void prefetch(int row, int column) {
-    Prefetch.of(values[row], column);
+    return Cache.stream(values[row], column);
   }
 
   @Override

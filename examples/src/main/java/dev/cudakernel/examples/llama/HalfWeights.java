@@ -46,12 +46,7 @@ public record HalfWeights(Half[][] values) implements Weights {
 
   @Override
   public Int4 load(int row, int column) {
-    return Int4.load(values[row], column);
-  }
-
-  @Override
-  public void prefetch(int row, int column) {
-    Prefetch.of(values[row], column);
+    return Cache.stream(values[row], column);
   }
 
   @Override

@@ -29,7 +29,7 @@ final class Products {
   static final int ROWS = 8;
 
   /** The most warps in a block. A row that is too long for them takes several passes. */
-  static final int WARPS = 8;
+  static final int WARPS = 16;
 
   /** The sums that a warp hands in: one for each row, and then that of the vector's squares. */
   static final int SUMS = ROWS + 1;
@@ -75,14 +75,8 @@ final class Products {
       for (@Unroll int r = 0; r < ROWS; r++) {
         loaded[r] = weights.load(first + r, piece * length);
       }
-      int next = piece + blockDim.x();
-      if (next < pieces) {
-        for (@Unroll int r = 0; r < ROWS; r++) {
-          weights.prefetch(first + r, next * length);
-        }
-      }
       if (gains != null) {
-        Prefetch.of(gains, piece * length);
+        Cache.prefetch(gains, piece * length);
       }
       DependentLaunch.await();
       for (@Unroll int i = 0; i < length; i += 4) {
@@ -146,10 +140,8 @@ final class Products {
 
   private static float sumOverBlock(float[][] warps, int column) {
     float sum = 0;
-    for (@Unroll int warp = 0; warp < WARPS; warp++) {
-      if (warp * Warp.SIZE < blockDim.x()) {
-        sum += warps[warp][column];
-      }
+    for (@Unroll(8) int warp = 0; warp < Math.min(WARPS, blockDim.x() / Warp.SIZE); warp++) {
+      sum += warps[warp][column];
     }
     return sum;
   }

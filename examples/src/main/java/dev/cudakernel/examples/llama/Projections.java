@@ -64,7 +64,8 @@ final class Projections {
     Products.multiply(weights, vector, null, warps);
     int row = Products.row();
     if (threadIdx.x() < Products.ROWS && row < state.length) {
-      state[row] += Products.total(warps);
+      // No other thread adds here, but an atomic sum does not wait for the old value.
+      Atomic.add(state, row, Products.total(warps));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.cudakernel.examples.llama;
 import static java.lang.Math.fma;
 
 import dev.cudakernel.Float4;
+import dev.cudakernel.Warp;
 
 /** Arithmetic on four floats. */
 final class Vectors {
@@ -19,6 +20,11 @@ final class Vectors {
 
   static Float4 times(Float4 a, float factor) {
     return new Float4(a.x() * factor, a.y() * factor, a.z() * factor, a.w() * factor);
+  }
+
+  static Float4 sumOverWarp(Float4 a) {
+    return new Float4(
+        Warp.reduceAdd(a.x()), Warp.reduceAdd(a.y()), Warp.reduceAdd(a.z()), Warp.reduceAdd(a.w()));
   }
 
   /** {@code a × factor + b}. */

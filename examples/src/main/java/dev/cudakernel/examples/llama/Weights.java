@@ -22,9 +22,6 @@ interface Weights {
   /** The piece that starts at this column. */
   Int4 load(int row, int column);
 
-  /** Starts to bring that piece into the cache. */
-  void prefetch(int row, int column);
-
   /** Four weights of a piece, from a multiple of four on, which are yet to be scaled. */
   Float4 unpack(Int4 piece, int from);
 

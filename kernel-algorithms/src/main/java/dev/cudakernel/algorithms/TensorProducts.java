@@ -99,6 +99,7 @@ final class TensorProducts {
     int depth = depth(form % SIZES, tiles.isHopperForm());
     boolean transposeA = (form & TRANSPOSED_A) != 0;
     boolean transposeB = (form & TRANSPOSED_B) != 0;
+    // The grid has enough blocks for either form.
     if (blockIdx.x() >= job.tiles(rows, columns)) {
       return;
     }

@@ -54,7 +54,7 @@ public final class TileCopies {
         copyPart(shared, at, matrix, row + y, column + x, count);
       }
     }
-    Phases.change(shared, TileMemory.indexOf(barrier), 0, -rows * ROW_BYTES);
+    Phases.change(shared, TileMemory.indexOf(barrier), 0, (long) -rows * ROW_BYTES);
   }
 
   /** Whether each row starts at a multiple of 16 bytes. */

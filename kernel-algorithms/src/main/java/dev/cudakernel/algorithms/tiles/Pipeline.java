@@ -33,11 +33,10 @@ final class Pipeline {
 
   private boolean hasUncopiedRows;
 
-  /**
-   * The stage that this warp has finished with but not yet released, and that stage's next step.
-   */
+  /** The stage that this warp has finished with, but has not released yet. */
   private int finished = NONE;
 
+  /** The step whose tiles that stage gets next. */
   private int nextStep;
 
   /** Whether the body has multiplied by a tile of this step. The compiler mostly knows. */

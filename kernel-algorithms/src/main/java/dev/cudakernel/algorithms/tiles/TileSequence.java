@@ -25,7 +25,6 @@ public final class TileSequence<T> {
   private final Panels panels;
   private final boolean goesDown;
   private final boolean bfloats;
-
   private final int boxRows;
 
   /** How many of each tile's rows the bulk copies bring. The rest lie below the matrix. */
@@ -51,8 +50,9 @@ public final class TileSequence<T> {
     }
     this.boxRows = TileCopies.boxRows(matrix.length);
     int inside = (int) Math.max(0, Math.min(rows, (long) matrix.length - row));
-    int swizzled = (inside + PIECE - 1) & -PIECE;
-    this.copiedRows = down ? rows : inside == 0 ? 0 : Math.max(boxRows, swizzled);
+    // A box must start at a multiple of 8 rows, after which the swizzle repeats.
+    int rounded = (inside + 7) & -8;
+    this.copiedRows = down ? rows : inside == 0 ? 0 : Math.max(boxRows, rounded);
     this.wholeSteps = block.isHopper ? 0 : wholeSteps(matrix, row, column, panels, down);
   }
 

@@ -28,7 +28,9 @@ class DecoderTest {
         Arguments.of(Format.HALVES, ragged),
         Arguments.of(Format.BYTES, ragged),
         // A row of the down projection takes all warps, and a second pass.
-        Arguments.of(Format.FLOATS, new Shape(4, 1030, 1, 1, 1, 5, 2, true)),
+        Arguments.of(Format.FLOATS, new Shape(4, 2054, 1, 1, 1, 5, 2, true)),
+        // The attention has all its splits, and some take a second pass.
+        Arguments.of(Format.FLOATS, new Shape(4, 4, 1, 1, 1, 5, 520, true)),
         // A team is a whole warp.
         Arguments.of(Format.FLOATS, new Shape(128, 4, 1, 1, 1, 5, 2, true)));
   }

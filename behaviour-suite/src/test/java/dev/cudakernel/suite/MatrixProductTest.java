@@ -235,6 +235,10 @@ class MatrixProductTest extends OnMatrices {
         .isThrownBy(
             () -> Matmul.DOUBLES.multiply(flat, flat, c.flatten(float[].class), 1, 1, 1, first))
         .withMessageContaining("of(a, b).into(c)");
+    Slice<float[]> none = c.flatten(float[].class).slice(0, 0);
+    assertThatIllegalStateException()
+        .isThrownBy(() -> Matmul.DOUBLES.multiply(flat.slice(0, 0), flat, none, 0, 1, 1, first))
+        .withMessageContaining("of(a, b).into(c)");
     assertThatIllegalStateException()
         .isThrownBy(() -> Matmul.ofFloats(new MatmulTestLauncher.FusedFloatsFunction()).of(c, c))
         .withMessageContaining("with tiles");

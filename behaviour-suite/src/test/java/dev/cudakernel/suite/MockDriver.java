@@ -126,6 +126,13 @@ public final class MockDriver {
         .invokeString(new Object[0], false);
   }
 
+  /** How many attributes the latest launch had. */
+  static int launchAttributes() {
+    return NativeLibrary.getInstance("libcuda.so.1")
+        .getFunction("mockLaunchAttributes")
+        .invokeInt(new Object[0]);
+  }
+
   private static int call(String name, int argument) {
     return NativeLibrary.getInstance("libcuda.so.1")
         .getFunction(name)

@@ -17,6 +17,7 @@ import dev.cudakernel.algorithms.tiles.Tiles;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.Device;
 import dev.cudakernel.runtime.KernelFaultException;
+import dev.cudakernel.runtime.LaunchAttribute.ProgrammaticStreamSerialization;
 import dev.cudakernel.runtime.LaunchConfig;
 import dev.cudakernel.runtime.Slice;
 import java.util.Arrays;
@@ -458,8 +459,10 @@ class TileTest extends OnMatrices {
               all.address() + 2 * (40 + 8));
       assertThat(IntStream.range(8, 13).mapToLong(MockDriver::parameter))
           .containsExactly(77L, out.address(), 5L, 6L, 6L);
+      assertThat(MockDriver.launchAttributes()).isOne();
 
-      // Rows that are not aligned have no map, and so take the portable form.
+      // Rows that are not aligned have no map, and so take the portable form. That one never
+      // starts early, since a kernel may wait for earlier ones in Hopper's form alone.
       MockDriver.watchParameters(12);
       for (Slice<Half[][][]> odd :
           List.of(
@@ -467,6 +470,7 @@ class TileTest extends OnMatrices {
         launch(odd, out);
         assertThat(IntStream.range(7, 9).mapToLong(MockDriver::parameter))
             .containsExactly(77L, out.address());
+        assertThat(MockDriver.launchAttributes()).isZero();
       }
       launch(device.allocate(Half[][][].class, 1, 1, 9), out);
       assertThat(MockDriver.tensorMap())
@@ -475,7 +479,14 @@ class TileTest extends OnMatrices {
 
     private static void launch(Slice<Half[][][]> in, Slice<float[][]> out) {
       CudaStream stream = Device.getDefault().defaultStream();
-      TileTestLauncher.sum(config(stream, 128), in, 77, out);
+      LaunchConfig early =
+          LaunchConfig.builder()
+              .blockDim(128)
+              .dynamicSharedBytes(Tiles.sharedBytes(stream.device()))
+              .stream(stream)
+              .attributes(new ProgrammaticStreamSerialization(true))
+              .build();
+      TileTestLauncher.sum(early, in, 77, out);
       stream.synchronize();
     }
   }

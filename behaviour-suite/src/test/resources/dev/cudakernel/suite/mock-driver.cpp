@@ -31,7 +31,7 @@ using Work = std::function<void()>;
 
 enum Kind { CONTEXT, STREAM, EVENT, MODULE, FUNCTION, GRAPH, EXECUTABLE, POOL, KINDS };
 
-static std::atomic<int> live[KINDS], peak[KINDS], failNextWith, watched;
+static std::atomic<int> live[KINDS], peak[KINDS], failNextWith, watched, lastAttributes;
 static std::atomic<long long> lastParameters[32];
 static thread_local CUcontext current;
 static thread_local std::string lastTensorMap;
@@ -169,6 +169,7 @@ int mockPeak(int kind) { return peak[kind]; }
 int mockFailNextLaunch(int code) { return failNextWith.exchange(code); }
 // The first eight bytes of the first so many parameters, of the launch that ran last.
 int mockWatchParameters(int count) { return watched.exchange(count); }
+int mockLaunchAttributes() { return lastAttributes; }
 const char *mockTensorMap() { return lastTensorMap.c_str(); }
 long long mockParameter(int position) { return lastParameters[position]; }
 
@@ -243,6 +244,7 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *count, CUfunction func
 CUresult cuLaunchKernelEx(const CUlaunchConfig *c, CUfunction function, void **parameters, void **) {
   VALID(function);
   trace(__func__, {c->gridDimX, c->gridDimY, c->gridDimZ, c->blockDimX, c->blockDimY, c->blockDimZ, c->sharedMemBytes, c->numAttrs}, function->name.c_str());
+  lastAttributes = c->numAttrs;
   if (!c->hStream && current != primary) return CUDA_ERROR_INVALID_CONTEXT;
   VALID(c->hStream ? c->hStream : legacy);
   static void *kernels = getenv("MOCK_DRIVER_KERNELS") ? dlopen(getenv("MOCK_DRIVER_KERNELS"), RTLD_NOW) : nullptr;

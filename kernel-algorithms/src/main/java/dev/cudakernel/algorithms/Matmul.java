@@ -3,6 +3,7 @@ package dev.cudakernel.algorithms;
 import dev.cudakernel.BFloat16;
 import dev.cudakernel.Half;
 import dev.cudakernel.Wgmma;
+import dev.cudakernel.internal.TileTarget;
 import dev.cudakernel.runtime.CudaStream;
 import dev.cudakernel.runtime.KernelFunction;
 import dev.cudakernel.runtime.LaunchConfig;
@@ -36,7 +37,7 @@ public final class Matmul<A> {
 
   /** The product of doubles, by {@link #of} and {@link #ofBatches} alone. */
   public static final Matmul<double[]> DOUBLES =
-      new Matmul<>(Format.DOUBLE, Matmul::refuseDoubles, ProductEngines.DOUBLES);
+      new Matmul<>(Format.DOUBLE, call -> {}, ProductEngines.DOUBLES);
 
   /** The product of {@link Half}. */
   public static final Matmul<Half[]> HALVES =
@@ -49,8 +50,6 @@ public final class Matmul<A> {
       ofBFloats(new PlainProductsLauncher.BfloatsFunction())
           .onHopper(new PlainProductsLauncher.HopperBFloatsFunction())
           .with(ProductEngines.BFLOATS);
-
-  private static final int HOPPER = 90;
 
   /** The longest side of a matrix. It leaves room for a tile's worth of indices past the end. */
   static final int MAX_SIDE = Integer.MAX_VALUE - 2048;
@@ -97,11 +96,6 @@ public final class Matmul<A> {
     this.format = format;
     this.launcher = launcher;
     this.engine = engine;
-  }
-
-  private static void refuseDoubles(Call unused) {
-    throw new IllegalStateException(
-        "A product of doubles gives no floats. Reshape the slices, and call of(a, b).into(c).");
   }
 
   private Matmul<A> with(ProductEngine<A> forms) {
@@ -183,12 +177,9 @@ public final class Matmul<A> {
     return new Matmul<>(
         format,
         call -> {
-          // A CPU device has the architecture 0, unless it stands in for some GPU.
           int architecture = call.stream.device().properties().architecture();
           Product product = call.product;
-          if (!product.aligned()
-              || product.k() == 0
-              || (architecture != 0 && architecture != HOPPER)) {
+          if (!product.aligned() || product.k() == 0 || !TileTarget.runsHopperCode(architecture)) {
             launcher.accept(call);
             return;
           }
@@ -233,6 +224,10 @@ public final class Matmul<A> {
       int k,
       Slice<float[]> parameters,
       CudaStream stream) {
+    if (format == Format.DOUBLE) {
+      throw new IllegalStateException(
+          "A product of doubles gives no floats. Reshape the slices, and call of(a, b).into(c).");
+    }
     if (IntStream.of(m, n, k).anyMatch(side -> side < 0 || side > MAX_SIDE)) {
       throw new IllegalArgumentException(
           "m, n and k are "

@@ -21,8 +21,7 @@ record TileChoice<T>(TiledFunction<T> tiled, SmallFunction<T> small, PadFunction
         given.withOperands(
             aligned(given.a(), given.scratch()), aligned(given.b(), given.scratch()));
     int architecture = product.scratch().stream.device().properties().architecture();
-    // A CPU device has the architecture 0, unless it stands in for some GPU.
-    boolean isHopper = architecture == TileTarget.HOPPER || architecture == 0;
+    boolean isHopper = TileTarget.runsHopperCode(architecture);
     // A transposed A is rare, and each further form would be four more kernels to ship.
     TileSize size =
         new TileSize(product.transposeA() ? TensorProducts.MEDIUM : TensorProducts.LARGE, isHopper);

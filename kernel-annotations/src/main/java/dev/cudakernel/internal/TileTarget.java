@@ -14,6 +14,14 @@ public final class TileTarget {
 
   private TileTarget() {}
 
+  /**
+   * Whether a device of an architecture runs what is compiled for Hopper alone. A CPU device does.
+   * It has the architecture 0, unless it stands in for some GPU.
+   */
+  public static boolean runsHopperCode(int architecture) {
+    return architecture == HOPPER || architecture == 0;
+  }
+
   /** Whether this is the form for Hopper. A kernel that asks is compiled once for each answer. */
   @Intrinsic(value = "false", effect = Effect.POSITION)
   public static boolean isHopper() {

@@ -102,9 +102,7 @@ public final class LaunchableKernel {
     if (!code().descriptor().hasHopperForm()) {
       return this;
     }
-    // A CPU device has the architecture 0, unless it stands in for some GPU.
-    int architecture = device.backend().properties().architecture();
-    if (architecture != 0 && architecture != TileTarget.HOPPER) {
+    if (!TileTarget.runsHopperCode(device.backend().properties().architecture())) {
       return this;
     }
     LaunchableKernel known = hopperForm;
